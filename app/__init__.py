@@ -1,0 +1,1 @@
+"""Wires the parts together: all that a person or a program talks to."""

@@ -1,0 +1,1 @@
+"""The Companion: conversations, routing and events. No Qt."""

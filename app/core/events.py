@@ -1,0 +1,132 @@
+"""What the Companion tells its front ends. All text in here is plain and already in its language."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from robot.world.desk import Desk
+from robot.world.things import Point
+
+
+class Role(StrEnum):
+    USER = "user"  # shown exactly as typed
+    ASSISTANT = "assistant"  # may be Markdown
+
+
+@dataclass(frozen=True)
+class Message:
+    conversation: str
+    role: Role
+    text: str
+    sent_at: datetime  # with a time zone
+    choices: tuple[str, ...] = ()  # answers to click; saying one answers the question in `text`
+
+
+class Progress(StrEnum):
+    """The state of a task or of one of its steps."""
+
+    PLANNING = "planning"
+    PENDING = "pending"
+    WAITING = "waiting"  # for the user's approval
+    RUNNING = "running"
+    DONE = "done"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+    PREVIEWED = "previewed"
+
+
+@dataclass(frozen=True)
+class StepCard:
+    label: str
+    progress: Progress
+
+
+@dataclass(frozen=True)
+class TaskCard:
+    """Sent again under the same id whenever anything on it changes."""
+
+    id: int
+    conversation: str
+    title: str
+    progress: Progress
+    steps: tuple[StepCard, ...] = ()
+
+
+@dataclass(frozen=True)
+class Preview:
+    """A rehearsal, to be drawn as a ghost or played."""
+
+    frames: tuple[Desk, ...]  # evenly spaced; the last is the end state
+    frame_seconds: float
+    path: tuple[Point, ...]  # of the fingertips
+    moved: frozenset[str]  # ids of the things that it moves
+
+
+@dataclass(frozen=True)
+class PreviewChanged:
+    preview: Preview | None
+
+
+@dataclass(frozen=True)
+class Confirmation:
+    """A question that the Companion itself answers with no once `seconds` have passed."""
+
+    id: int
+    conversation: str
+    steps: tuple[str, ...]  # what will happen
+    things: tuple[str, ...]  # to what
+    reasons: tuple[str, ...]  # why it asks
+    seconds: float
+    preview: Preview
+
+
+@dataclass(frozen=True)
+class ConfirmationClosed:
+    id: int
+
+
+@dataclass(frozen=True)
+class DeskChanged:
+    desk: Desk
+
+
+@dataclass(frozen=True)
+class SelectionChanged:
+    thing_id: str | None
+
+
+class Activity(StrEnum):
+    READY = "ready"
+    PLANNING = "planning"
+    WAITING = "waiting"
+    MOVING = "moving"
+    HALTED = "halted"  # latched until Companion.reset()
+    LOST = "lost"  # the control process died; Companion.reset() restarts it
+
+
+@dataclass(frozen=True)
+class ActivityChanged:
+    activity: Activity
+    detail: str = ""  # when halted or lost: what happened and what to do next
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A problem outside any conversation, such as a history that cannot be saved."""
+
+    text: str
+
+
+Event = (
+    Message
+    | TaskCard
+    | PreviewChanged
+    | Confirmation
+    | ConfirmationClosed
+    | DeskChanged
+    | SelectionChanged
+    | ActivityChanged
+    | Notice
+)

@@ -1,0 +1,1 @@
+"""Kinematics, motion, the control loop and the arms behind it."""

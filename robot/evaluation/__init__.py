@@ -1,0 +1,1 @@
+"""Seeded suites and the judge that scores them from the true state."""

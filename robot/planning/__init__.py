@@ -1,0 +1,1 @@
+"""A Request to a Goal, and a Goal to a rehearsed Plan."""

@@ -1,0 +1,60 @@
+"""What the user wants, with every name bound to a real thing."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from robot.world.facts import Held, Placement, Row, Tower
+
+
+@dataclass(frozen=True)
+class _Gesture:
+    """A movement that is wanted for its own sake and moves nothing on the desk."""
+
+    @property
+    def subjects(self) -> tuple[str, ...]:
+        return ()
+
+
+@dataclass(frozen=True)
+class PointAt(_Gesture):
+    thing: str
+
+
+@dataclass(frozen=True)
+class Wave(_Gesture):
+    pass
+
+
+@dataclass(frozen=True)
+class GoHome(_Gesture):
+    pass
+
+
+@dataclass(frozen=True)
+class SetGripper(_Gesture):
+    """Opening a hand that holds something puts that thing down first."""
+
+    is_open: bool
+
+
+@dataclass(frozen=True)
+class MoveHand(_Gesture):
+    """Shift the hand by a distance in the desk's axes, in metres."""
+
+    dx: float
+    dy: float
+    dz: float
+
+
+Gesture = PointAt | Wave | GoHome | SetGripper | MoveHand
+Aim = Placement | Held | Tower | Row | Gesture
+
+
+@dataclass(frozen=True)
+class Goal:
+    """Aims that should all be met. The planner may take them in any order unless they are `ordered`."""
+
+    aims: tuple[Aim, ...]
+    ordered: bool = False
+    keep_off: frozenset[str] = frozenset()  # ids that must not be moved, not even as blockers

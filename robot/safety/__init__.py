@@ -1,0 +1,1 @@
+"""The policy gate, which judges steps, and the guard, which judges motor targets."""

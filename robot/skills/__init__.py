@@ -1,0 +1,1 @@
+"""What the arm can do, under one contract."""

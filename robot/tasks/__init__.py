@@ -1,0 +1,1 @@
+"""Carrying a plan out, checking it and repairing it."""

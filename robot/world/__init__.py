@@ -1,0 +1,1 @@
+"""Things on the desk, how they relate, and the scenes they come from."""

@@ -1,0 +1,1 @@
+"""Duties, triggers and the checklist. Imports neither app, vision, robot nor Qt."""

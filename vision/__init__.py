@@ -1,0 +1,1 @@
+"""Screen and camera watching. Imports neither app, scheduler, robot nor Qt."""
