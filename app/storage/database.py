@@ -1,0 +1,147 @@
+"""The SQLite database: conversations and remembered state."""
+
+from __future__ import annotations
+
+import json
+import re
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from app.core.events import Message, Role
+from app.storage.migrations import MIGRATIONS
+
+APPLICATION_ID = int.from_bytes(b"Desk")  # marks the file as Deskhand's
+LOCK_PATIENCE = 2.0  # s to wait for another process that is writing
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_MOVE_IT = "Move the file away to start afresh, or restore a backup."
+_ADVICE = {
+    sqlite3.SQLITE_BUSY: "Close the other program that is using it.",
+    sqlite3.SQLITE_FULL: "Free some disk space.",
+    sqlite3.SQLITE_CORRUPT: _MOVE_IT,
+    sqlite3.SQLITE_NOTADB: _MOVE_IT,
+}
+
+
+class StorageError(Exception):
+    """The database cannot be opened, read or written. The message is one line."""
+
+
+class Database:
+    """Opens the file, creating or upgrading it if need be. Any thread may use it."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._lock = threading.Lock()
+        with self._explaining_errors():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if path.exists():
+                self._inspect()
+            self._connection = sqlite3.connect(
+                path, timeout=LOCK_PATIENCE, isolation_level=None, check_same_thread=False
+            )
+            try:
+                self._connection.execute("PRAGMA journal_mode = WAL")
+                self._migrate()
+            except BaseException:
+                self._connection.close()
+                raise
+
+    def add_message(self, message: Message) -> None:
+        self._execute(
+            "INSERT INTO messages (conversation, role, text, sent_at, choices) VALUES (?, ?, ?, ?, ?)",
+            message.conversation,
+            message.role.value,
+            message.text,
+            message.sent_at.isoformat(),
+            json.dumps(message.choices, ensure_ascii=False),
+        )
+
+    def messages(self, conversation: str, limit: int = 200, skip: int = 0) -> list[Message]:
+        """The newest `limit` messages before the newest `skip`, oldest first."""
+        rows = self._execute(
+            "SELECT role, text, sent_at, choices FROM messages WHERE conversation = ?"
+            " ORDER BY id DESC LIMIT ? OFFSET ?",
+            conversation,
+            limit,
+            skip,
+        )
+        try:
+            return [
+                Message(
+                    conversation, Role(role), text, datetime.fromisoformat(time), tuple(json.loads(choices))
+                )
+                for role, text, time, choices in reversed(rows)
+            ]
+        except (TypeError, ValueError) as error:
+            raise StorageError(f"{self.path} holds a damaged message. Clear the conversation.") from error
+
+    def clear_messages(self, conversation: str) -> None:
+        self._execute("DELETE FROM messages WHERE conversation = ?", conversation)
+
+    def recall(self, key: str) -> str | None:
+        rows = self._execute("SELECT value FROM remembered WHERE key = ?", key)
+        return rows[0][0] if rows else None
+
+    def remember(self, key: str, value: str) -> None:
+        self._execute("INSERT OR REPLACE INTO remembered (key, value) VALUES (?, ?)", key, value)
+
+    def close(self) -> None:
+        with self._lock, self._explaining_errors():
+            self._connection.close()
+
+    def _execute(self, statement: str, *values: str | int) -> list[Any]:
+        """Run one statement as its own transaction."""
+        # Half of a surrogate pair, as from a torn emoji, has no UTF-8 form.
+        storable = [_SURROGATE.sub("\ufffd", each) if isinstance(each, str) else each for each in values]
+        with self._lock, self._explaining_errors():
+            return self._connection.execute(statement, storable).fetchall()
+
+    def _inspect(self) -> None:
+        """Refuse a damaged, foreign or newer file while it is open for reading only."""
+        address = f"{self.path.absolute().as_uri()}?mode=ro"
+        with closing(sqlite3.connect(address, uri=True, timeout=LOCK_PATIENCE)) as reader:
+            self._version(reader)
+            if reader.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+                raise StorageError(f"{self.path} is damaged. {_MOVE_IT}")
+
+    def _version(self, connection: sqlite3.Connection) -> int:
+        version, owner, tables = connection.execute(
+            "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_master)"
+            " FROM pragma_user_version, pragma_application_id"
+        ).fetchone()
+        if version > len(MIGRATIONS):
+            raise StorageError(
+                f"{self.path} has version {version}, from a newer Deskhand; this one reads "
+                f"{len(MIGRATIONS)}. Update Deskhand."
+            )
+        if tables and owner != APPLICATION_ID:
+            raise StorageError(f"{self.path} is another program's database. {_MOVE_IT}")
+        return int(version)
+
+    def _migrate(self) -> None:
+        """Take all the missing steps, or none."""
+        connection = self._connection
+        if self._version(connection) == len(MIGRATIONS):
+            return
+        with connection:
+            connection.execute("BEGIN IMMEDIATE")
+            for migration in MIGRATIONS[self._version(connection) :]:  # another process may have been first
+                for statement in migration:
+                    connection.execute(statement)
+            connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+            connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+    @contextmanager
+    def _explaining_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, OSError) as error:
+            primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            advice = _ADVICE.get(primary_code, "Check that the disk has room and the folder is writable.")
+            raise StorageError(f"{self.path} cannot be used ({error}). {advice}") from error

@@ -1,0 +1,23 @@
+"""The database's schema, as the steps that build it.
+
+A file's version is the number of steps that it has been through. Append steps; never edit a released one.
+"""
+
+Migration = tuple[str, ...]  # SQL statements
+
+MIGRATIONS: list[Migration] = [
+    (
+        """
+        CREATE TABLE messages (
+            id INTEGER PRIMARY KEY,
+            conversation TEXT NOT NULL,
+            role TEXT NOT NULL,
+            text TEXT NOT NULL,
+            sent_at TEXT NOT NULL,  -- ISO 8601 with its offset
+            choices TEXT NOT NULL  -- a JSON list
+        )
+        """,
+        "CREATE INDEX messages_by_conversation ON messages (conversation, id)",
+        "CREATE TABLE remembered (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
+    ),
+]

@@ -1,0 +1,170 @@
+"""The user's settings, and the commented TOML file that holds them.
+
+To add a setting, add a field with a default and a description: the file's comments follow from it.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, MutableMapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, Literal, get_args, get_origin
+
+import tomlkit
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic.fields import FieldInfo
+from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import InlineTable, Item
+
+from app.storage.files import write_atomically
+
+VERSION = 1
+
+_HEADING = "Deskhand's settings. Edit them while Deskhand is closed; your comments are kept."
+
+
+class SettingsError(Exception):
+    """Settings that cannot be read or saved. The message is one line; the file is left as it was."""
+
+
+class Section(BaseModel):
+    """A table of the file. Its keys, and values that are one of a few words, may be in any letter case."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", strict=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _ignore_letter_case(cls, written: object) -> object:
+        if not isinstance(written, Mapping):
+            return written
+        values = {}
+        for key, value in written.items():
+            name = _plain(key)
+            if name in values:
+                raise ValueError(f"{name!r} is given twice. Keep one")
+            if name not in cls.model_fields:
+                nearest = get_close_matches(name, cls.model_fields, n=1) or list(cls.model_fields)
+                raise ValueError(f"{key!r} is not a setting. Remove it, or write {' or '.join(nearest)}")
+            is_word = isinstance(value, str) and _choices(cls.model_fields[name])
+            values[name] = _plain(value) if is_word else value
+        return values
+
+
+class WindowSettings(Section):
+    language: Literal["system", "en", "zh"] = Field(
+        default="system", description="The language of the window. Replies follow the language you write in."
+    )
+    theme: Literal["system", "light", "dark"] = Field(default="system", description="The window's colours.")
+
+
+class ViewSettings(Section):
+    shadows: bool = Field(default=True, description="Draw shadows. Turn them off if the view is slow.")
+    skin_folder: str = Field(
+        default="", description="A folder with the maker's STL files of the arm. Empty for the built-in look."
+    )
+
+
+class DeskSettings(Section):
+    scene: str = Field(default="default", description="The desk to start with: a preset's name or a file.")
+
+
+class ArmSettings(Section):
+    speed: float = Field(
+        default=2.0, ge=0.2, le=2.0, description="The top speed of each joint in rad/s, from 0.2 to 2.0."
+    )
+
+
+class Settings(Section):
+    version: int = Field(
+        default=VERSION, ge=1, le=VERSION, description="This file's format. Leave it as it is."
+    )
+    window: WindowSettings = WindowSettings()
+    view: ViewSettings = ViewSettings()
+    desk: DeskSettings = DeskSettings()
+    arm: ArmSettings = ArmSettings()
+
+
+def load_settings(path: Path) -> Settings:
+    """The settings in the file, with defaults for whatever it leaves out, or for a missing file."""
+    return _validate(_read(path).unwrap(), path)
+
+
+def save_settings(path: Path, settings: Settings) -> None:
+    """Write the settings, keeping the file's comments and layout. A broken or newer file is never replaced."""
+    document = _read(path)
+    _validate(document.unwrap(), path)
+    settings = _validate(settings.model_dump(warnings=False), path)  # model_copy() checks nothing
+    if not document.as_string().strip():
+        document = tomlkit.parse(f"# {_HEADING}\n")
+    _merge(document, settings)
+    try:
+        write_atomically(path, document.as_string().encode())
+    except (OSError, UnicodeEncodeError) as error:
+        raise SettingsError(f"{path} cannot be saved ({error}). Check the disk and the folder.") from error
+
+
+def _plain(word: str) -> str:
+    return word.strip().casefold()
+
+
+def _choices(field: FieldInfo) -> tuple[str, ...]:
+    return get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
+
+
+def _read(path: Path) -> tomlkit.TOMLDocument:
+    try:
+        content = path.read_bytes()
+        return tomlkit.parse(content.decode(json.detect_encoding(content)).replace("\r\n", "\n"))
+    except FileNotFoundError:
+        return tomlkit.document()
+    except OSError as error:
+        raise SettingsError(f"{path} cannot be read ({error.strerror}). Check its permissions.") from error
+    except UnicodeDecodeError as error:
+        raise SettingsError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+    except TOMLKitError as error:
+        problem = " ".join(str(error).split())
+        raise SettingsError(
+            f"{path} is not valid TOML: {problem}. Correct it, or delete the file to use the defaults."
+        ) from error
+
+
+def _validate(values: Mapping[str, object], path: Path) -> Settings:
+    for key, value in values.items():
+        if _plain(key) == "version" and isinstance(value, int) and value > VERSION:
+            raise SettingsError(
+                f"{path} has version {value}, from a newer Deskhand; this one reads {VERSION}. Update Deskhand."
+            )
+    try:
+        return Settings.model_validate(values)
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = f"{path}, {'.'.join(map(str, first['loc']))}" if first["loc"] else path
+        if first["type"] == "value_error":
+            raise SettingsError(f"{where}: {first['ctx']['error']}.") from error
+        advice = "Write it as a [section]" if first["type"] == "model_type" else first["msg"]
+        raise SettingsError(f"{where}: {first['input']!r:.60} is not allowed. {advice}.") from error
+
+
+def _merge(table: MutableMapping[str, Any], section: Section) -> None:
+    """Bring a table up to date, touching only what differs and adding what is missing."""
+    spellings = {_plain(key): key for key in table}
+    for name, field in type(section).model_fields.items():
+        value = getattr(section, name)
+        key = spellings.get(name, name)
+        if isinstance(value, Section):
+            if key not in table:
+                table[key] = tomlkit.table()
+            _merge(table[key], value)
+        elif key not in table:
+            table[key] = value if isinstance(table, InlineTable) else _commented(value, field)
+        elif table[key] != value:
+            table[key] = value
+
+
+def _commented(value: Any, field: FieldInfo) -> Item:
+    choices = f" One of: {', '.join(_choices(field))}." if _choices(field) else ""
+    item: Item = tomlkit.item(value)
+    item.comment(f"{field.description}{choices}")
+    item.trivia.comment_ws = "  "
+    return item
