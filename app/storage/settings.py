@@ -91,7 +91,7 @@ def load_settings(path: Path) -> Settings:
 
 
 def save_settings(path: Path, settings: Settings) -> None:
-    """Write the settings, keeping the file's comments and layout. A broken or newer file is never replaced."""
+    """Write the settings, keeping the file's comments. A broken or newer file is never replaced."""
     document = _read(path)
     _validate(document.unwrap(), path)
     settings = _validate(settings.model_dump(warnings=False), path)  # model_copy() checks nothing
@@ -133,7 +133,8 @@ def _validate(values: Mapping[str, object], path: Path) -> Settings:
     for key, value in values.items():
         if _plain(key) == "version" and isinstance(value, int) and value > VERSION:
             raise SettingsError(
-                f"{path} has version {value}, from a newer Deskhand; this one reads {VERSION}. Update Deskhand."
+                f"{path} has version {value}, from a newer Deskhand; this one reads {VERSION}. "
+                "Update Deskhand."
             )
     try:
         return Settings.model_validate(values)

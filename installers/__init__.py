@@ -1,0 +1,1 @@
+"""Sets a checkout up. Only the standard library is available here."""
