@@ -1,0 +1,128 @@
+"""A widget that keeps a picture of the desk up to date, and draws nothing that it need not."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt, QTimer, Signal, Slot
+from PySide6.QtGui import QImage, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from app.core.wording import Wording
+from app.ui.viewport import overlays
+from app.ui.viewport.renderer import Renderer
+from app.ui.viewport.shot import Look, Picture, Shot
+from robot.phrase import Language
+
+SETTLE_MS = 180  # this long without a change counts as rest
+
+
+class Canvas(QWidget):
+    """Subclasses say what to draw in `_compose` and call `_refresh` when that may have changed."""
+
+    problem = Signal(str)
+
+    def __init__(self, language: Language, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.frames_drawn = 0
+        self.has_failed = False
+        self._wording = Wording(language)
+        self._look = Look()
+        self._renderer: Renderer | None = None
+        self._is_shut_down = False
+        self._requested: Shot | None = None
+        self._picture: Picture | None = None
+        self._settle = QTimer(self, singleShot=True, interval=SETTLE_MS)
+        self._settle.timeout.connect(self._draw_crisply)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+
+    def set_dark(self, dark: bool) -> None:
+        self._look = replace(self._look, dark=dark)
+        self.update()
+
+    def shut_down(self) -> None:
+        """End the drawing process for good."""
+        self._is_shut_down = True
+        self._release()
+
+    def _compose(self) -> Shot | None:
+        raise NotImplementedError
+
+    def _paint_overlays(self, painter: QPainter) -> None:
+        """Whatever goes on top of the picture."""
+
+    @property
+    def _aspect(self) -> float:
+        return max(self.width(), 1) / max(self.height(), 1)
+
+    @property
+    def _pixel_size(self) -> tuple[int, int]:
+        size = self.size() * self.devicePixelRatioF()
+        return size.width(), size.height()
+
+    @property
+    def _is_seen(self) -> bool:
+        return not (self.visibleRegion().isEmpty() or self.window().isMinimized())
+
+    def _refresh(self) -> None:
+        if self._is_shut_down or self.has_failed or not self._is_seen:
+            return
+        shot = self._compose()
+        if shot is None or shot == self._requested:
+            return
+        if self._renderer is None:
+            self._renderer = Renderer()
+            self._renderer.drawn.connect(self._show_picture)
+            self._renderer.failed.connect(self._fail)
+            self.destroyed.connect(self._renderer.stop)
+        self._requested = shot
+        self._renderer.draw(shot)
+        self._settle.start()
+
+    def _draw_crisply(self) -> None:
+        if self._picture is None:
+            self._settle.start()  # the quick first picture comes before the good one
+        elif not self._is_seen:
+            self._requested = None  # start afresh when it is next painted
+        elif self._renderer is not None and self._requested is not None:
+            self._renderer.draw(replace(self._requested, crisp=True))
+
+    def _release(self) -> None:
+        """End the drawing process; the next shot starts another."""
+        self._settle.stop()
+        if self._renderer is not None:
+            self._renderer.stop()
+        self._renderer = self._requested = None
+
+    @Slot(object)
+    def _show_picture(self, picture: Picture) -> None:
+        if self._renderer is None:
+            return  # it was on its way when the process was ended
+        self._picture = picture
+        self.frames_drawn += 1
+        self.update()
+        if picture.problem is not None:
+            self.problem.emit(self._wording.text("viewport.skin.not_used", reason=picture.problem))
+
+    @Slot()
+    def _fail(self) -> None:
+        self._release()
+        self.has_failed, self._picture = True, None
+        self.setAccessibleDescription(self._wording.text("viewport.unavailable"))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self._refresh()  # being shown, resized or moved to another screen all end up here
+        with QPainter(self) as painter:
+            painter.setRenderHints(
+                QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+            )
+            if (picture := self._picture) is None:
+                message = self._wording.text(
+                    "viewport.unavailable" if self.has_failed else "viewport.loading"
+                )
+                overlays.paint_message(painter, self.rect(), message, self._look.dark)
+                return
+            image = QImage(picture.pixels, picture.width, picture.height, QImage.Format.Format_RGB32)
+            painter.drawImage(self.rect(), image)
+            self._paint_overlays(painter)

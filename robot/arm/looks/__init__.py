@@ -1,0 +1,1 @@
+"""How the arm, the desk and its things look. Nothing here changes the physics."""
