@@ -7,7 +7,7 @@ import re
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -40,14 +40,13 @@ class Database:
         self._lock = threading.Lock()
         with self._explaining_errors():
             path.parent.mkdir(parents=True, exist_ok=True)
-            if path.exists():
-                self._inspect()
             self._connection = sqlite3.connect(
                 path, timeout=LOCK_PATIENCE, isolation_level=None, check_same_thread=False
             )
             try:
-                self._connection.execute("PRAGMA journal_mode = WAL")
+                self._inspect()
                 self._migrate()
+                self._use_write_ahead_log()
             except BaseException:
                 self._connection.close()
                 raise
@@ -103,15 +102,21 @@ class Database:
             return self._connection.execute(statement, storable).fetchall()
 
     def _inspect(self) -> None:
-        """Refuse a damaged, foreign or newer file while it is open for reading only."""
-        address = f"{self.path.absolute().as_uri()}?mode=ro"
-        with closing(sqlite3.connect(address, uri=True, timeout=LOCK_PATIENCE)) as reader:
-            self._version(reader)
-            if reader.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
-                raise StorageError(f"{self.path} is damaged. {_MOVE_IT}")
+        """Refuse a damaged, foreign or newer file before anything is written to it."""
+        self._version()
+        if self._connection.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+            raise StorageError(f"{self.path} is damaged. {_MOVE_IT}")
 
-    def _version(self, connection: sqlite3.Connection) -> int:
-        version, owner, tables = connection.execute(
+    def _use_write_ahead_log(self) -> None:
+        try:
+            self._connection.execute("PRAGMA journal_mode = WAL")
+        except sqlite3.OperationalError as error:
+            # This step cannot wait for a lock. The file works meanwhile, and the next to open it tries again.
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise
+
+    def _version(self) -> int:
+        version, owner, tables = self._connection.execute(
             "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_master)"
             " FROM pragma_user_version, pragma_application_id"
         ).fetchone()
@@ -127,11 +132,11 @@ class Database:
     def _migrate(self) -> None:
         """Take all the missing steps, or none."""
         connection = self._connection
-        if self._version(connection) == len(MIGRATIONS):
+        if self._version() == len(MIGRATIONS):
             return
         with connection:
             connection.execute("BEGIN IMMEDIATE")
-            for migration in MIGRATIONS[self._version(connection) :]:  # another process may have been first
+            for migration in MIGRATIONS[self._version() :]:  # another process may have been first
                 for statement in migration:
                     connection.execute(statement)
             connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")

@@ -6,6 +6,7 @@ To add a setting, add a field with a default and a description: the file's comme
 from __future__ import annotations
 
 import json
+import unicodedata
 from collections.abc import Mapping, MutableMapping
 from difflib import get_close_matches
 from pathlib import Path
@@ -14,7 +15,7 @@ from typing import Any, Literal, get_args, get_origin
 import tomlkit
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 from pydantic.fields import FieldInfo
-from tomlkit.exceptions import TOMLKitError
+from tomlkit.exceptions import InvalidCharInStringError, InvalidUnicodeValueError, TOMLKitError
 from tomlkit.items import InlineTable, Item
 
 from app.storage.files import write_atomically
@@ -105,7 +106,7 @@ def save_settings(path: Path, settings: Settings) -> None:
 
 
 def _plain(word: str) -> str:
-    return word.strip().casefold()
+    return unicodedata.normalize("NFKC", word).strip().casefold()
 
 
 def _choices(field: FieldInfo) -> tuple[str, ...]:
@@ -123,10 +124,11 @@ def _read(path: Path) -> tomlkit.TOMLDocument:
     except UnicodeDecodeError as error:
         raise SettingsError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
     except TOMLKitError as error:
-        problem = " ".join(str(error).split())
-        raise SettingsError(
-            f"{path} is not valid TOML: {problem}. Correct it, or delete the file to use the defaults."
-        ) from error
+        problem = " ".join(str(error).split()).rstrip(".")
+        advice = "Correct it, or delete the file to use the defaults."
+        if isinstance(error, InvalidCharInStringError | InvalidUnicodeValueError):
+            advice = "Put a path that has backslashes in single quotes."
+        raise SettingsError(f"{path} is not valid TOML: {problem}. {advice}") from error
 
 
 def _validate(values: Mapping[str, object], path: Path) -> Settings:

@@ -76,13 +76,16 @@ def _read_json(path: Path) -> object:
     content = _read_bytes(path)
     if len(content) > MAX_FILE_BYTES:
         raise SceneError(f"the file is over {MAX_FILE_BYTES // 10**6} MB. Choose a scene file.")
+    if not content.strip():
+        raise SceneError('the file is empty. A bare desk is {"objects": []}.')
     try:
         return json.loads(content, object_pairs_hook=_without_repeats)
     except SceneError:
         raise
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
-        raise SceneError(f"{where}: this is not valid JSON ({error.msg}). Correct it there.") from error
+        advice = "Check the quotes and commas there; comments and trailing commas are not allowed."
+        raise SceneError(f"{where}: this is not valid JSON ({error.msg}). {advice}") from error
     except UnicodeDecodeError as error:
         raise SceneError("the file is not UTF-8 text. Save it as UTF-8.") from error
     except (RecursionError, ValueError) as error:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import math
+import unicodedata
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -78,13 +79,15 @@ def suggestion(word: str, choices: Collection[str]) -> str:
 
 
 def read_entries(data: object) -> list[Entry]:
-    scene = _Fields(data, "the scene")
+    scene = _Fields(data, "the scene", example='{"objects": [...]}')
     version = scene.get("version", VERSION)
-    if type(version) is not int or version < 1:
-        raise scene.refusal("version", f"{quoted(version)} is not a version. Write {VERSION}.")
-    if version > VERSION:
+    if isinstance(version, int | float) and version > VERSION:
         raise scene.refusal(
             "version", f"{quoted(version)} is newer than {VERSION}. Update Deskhand to open this scene."
+        )
+    if version != VERSION:
+        raise scene.refusal(
+            "version", f"{quoted(version)} is not a version. Write {VERSION}, without quotes."
         )
     scene.allow_only(_SCENE_FIELDS)
     objects = scene.require("objects")
@@ -92,17 +95,16 @@ def read_entries(data: object) -> list[Entry]:
         raise scene.refusal("objects", "this is not a list. Write the objects between [ and ].")
     if len(objects) > MAX_OBJECTS:
         raise scene.refusal("objects", f"there are {len(objects)}. Keep at most {MAX_OBJECTS}.")
-    return [_read_entry(_Fields(each, f"object {number}")) for number, each in enumerate(objects, 1)]
+    return [_read_entry(each, number) for number, each in enumerate(objects, 1)]
 
 
 class _Fields:
     """A JSON object whose keys may be in any letter case, and whose errors say where they are."""
 
-    def __init__(self, data: object, label: str) -> None:
+    def __init__(self, data: object, label: str, example: str) -> None:
         self.label = label
         if not isinstance(data, Mapping):
-            example = '"objects": [...]' if label == "the scene" else '"id": ..., "kind": ...'
-            raise SceneError(f"{label} is {quoted(data)}. Write it as {{{example}}}.")
+            raise SceneError(f"{label} is {quoted(data)}. Write it as {example}.")
         self._values: dict[str, object] = {}
         for key, value in data.items():
             field = _plain(str(key))
@@ -180,11 +182,13 @@ class _Fields:
 
 
 def _plain(word: str) -> str:
-    word = word.strip().casefold()
+    """The word in lower case, and without the full-width letters that a Chinese keyboard types."""
+    word = unicodedata.normalize("NFKC", word).strip().casefold()
     return _OTHER_SPELLINGS.get(word, word)
 
 
-def _read_entry(fields: _Fields) -> Entry:
+def _read_entry(data: object, number: int) -> Entry:
+    fields = _Fields(data, f"object {number}", example='{"id": ..., "kind": ...}')
     if "id" in fields:
         fields.label = f"object {quoted(fields.text('id'))}"
     fields.allow_only(_OBJECT_FIELDS)

@@ -1,0 +1,134 @@
+import errno
+import os
+from pathlib import Path
+
+import pytest
+
+from app.storage.settings import (
+    ArmSettings,
+    DeskSettings,
+    Section,
+    Settings,
+    SettingsError,
+    ViewSettings,
+    WindowSettings,
+    load_settings,
+    save_settings,
+)
+
+CHOSEN = Settings(
+    window=WindowSettings(language="zh", theme="dark"),
+    view=ViewSettings(shadows=False, skin_folder='C:\\机械臂 "Parts"'),
+    desk=DeskSettings(scene="My Desk.json"),
+    arm=ArmSettings(speed=0.5),
+)
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "settings.toml"
+
+
+def test_a_missing_file_gives_the_defaults(path):
+    assert load_settings(path) == Settings()
+    assert not path.exists()
+
+
+def test_saved_settings_load_back(tmp_path):
+    save_settings(tmp_path / "new" / "settings.toml", CHOSEN)
+    assert load_settings(tmp_path / "new" / "settings.toml") == CHOSEN
+
+
+def test_every_setting_is_explained_in_the_file_and_the_docs(path):
+    save_settings(path, Settings())
+    page = (Path(__file__).parents[3] / "docs" / "settings.md").read_text(encoding="utf-8")
+    for table, section in Settings():
+        if isinstance(section, Section):
+            for name, field in type(section).model_fields.items():
+                assert f"# {field.description}" in path.read_text(encoding="utf-8")
+                assert f"`{table}.{name}`" in page
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_file_from_another_editor_loads_as_a_clean_one(path, encoding):
+    text = '[Window]\nTHEME = "Dark"\nlanguage = "ｚｈ"\n[desk]\nScene = "桌面 A.json"\n[ARM]\nspeed = 1\n'
+    path.write_text(text, encoding=encoding, newline="\r\n")
+    assert load_settings(path) == Settings(
+        window=CHOSEN.window, desk=DeskSettings(scene="桌面 A.json"), arm=ArmSettings(speed=1.0)
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '# 我的\n[Window]\nTheme = "Light"  # mine\n\n[arm]\nspeed = 1',
+        '# 我的\nwindow = {theme = "light"}  # mine\n',
+        '# 我的\nwindow.theme = "light"  # mine\n',
+        '# 我的\nview.shadows = true  # mine\narm.speed = 1\nview.skin_folder = "x"\n',
+        '# 我的\nwindow.theme = "light"  # mine\n[arm]\n',
+        "# 我的\n# mine",
+    ],
+)
+def test_saving_keeps_the_users_comments(path, text):
+    path.write_text(text, encoding="utf-8")
+    save_settings(path, CHOSEN)
+    saved = path.read_text(encoding="utf-8")
+    assert load_settings(path) == CHOSEN
+    assert "# 我的" in saved
+    assert "# mine" in saved
+    save_settings(path, CHOSEN)
+    assert path.read_text(encoding="utf-8") == saved
+
+
+@pytest.mark.parametrize(
+    ("content", "hint"),
+    [
+        (b"[window]\ntheme = dark\n", "line 2"),
+        (b'[window]\ntheme = "pink"\n', "window.theme.*'light'"),
+        (b'[window]\nthem = "dark"\n', "'them'.*write theme"),
+        (b'[window]\ntheme = "dark"\nTheme = "light"\n', "twice"),
+        (b'[window]\ntheme = "dark"\ntheme = "light"\n', "theme"),
+        (b'[view]\nskin_folder = "C:\\parts"\n', "line 2.*single quotes"),
+        (b"window = 3\n", "window.*section"),
+        (b"[arm]\nspeed = 9\n", "arm.speed.*2"),
+        (b"[arm]\nspeed = nan\n", "arm.speed"),
+        (b"[arm]\nspeed = true\n", "arm.speed"),
+        (b"Version = 2\n[future]\n", "newer Deskhand"),
+        ("# 设置".encode("gbk"), "UTF-8"),
+        (b"\0" * 64, "line 1"),
+    ],
+)
+def test_a_broken_file_is_reported_and_never_overwritten(path, content, hint):
+    path.write_bytes(content)
+    with pytest.raises(SettingsError, match=rf"settings\.toml.*{hint}"):
+        load_settings(path)
+    with pytest.raises(SettingsError, match=hint):
+        save_settings(path, Settings())
+    assert path.read_bytes() == content
+
+
+def test_an_unchecked_copy_is_not_saved(path):
+    too_fast = Settings().model_copy(update={"arm": ArmSettings().model_copy(update={"speed": 9.0})})
+    with pytest.raises(SettingsError, match=r"arm\.speed"):
+        save_settings(path, too_fast)
+    assert not path.exists()
+
+
+def test_a_full_disk_leaves_the_old_file_and_no_litter(path, monkeypatch):
+    def fill_up(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    save_settings(path, CHOSEN)
+    monkeypatch.setattr(os, "fsync", fill_up)
+    with pytest.raises(SettingsError, match="No space"):
+        save_settings(path, Settings())
+    assert load_settings(path) == CHOSEN
+    assert list(path.parent.iterdir()) == [path]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need a privilege on Windows")
+def test_a_linked_file_stays_a_link(path, tmp_path):
+    path.symlink_to(tmp_path / "dotfiles.toml")
+    save_settings(path, CHOSEN)
+    assert path.is_symlink()
+    assert load_settings(tmp_path / "dotfiles.toml") == CHOSEN
