@@ -28,27 +28,40 @@ FOR_TESTING = (*FOR_RUNNING, "openbox", "xauth", "xdotool", "xvfb")
 def provide(wanted: Sequence[str]) -> bool:
     """Install what is missing, if the user agrees. Nothing here is fatal: Deskhand works without a window.
 
-    Returns whether the matter is settled, which it is not while there was nobody to ask.
+    Returns False if the next start should try again: there was nobody to ask, or apt-get failed.
     """
     if sys.platform != "linux" or not (shutil.which("apt-get") and shutil.which("dpkg-query")):
         return True
     if find_spec("ensurepip") is None:  # Debian ships this part of Python separately
         wanted = [*wanted, f"python3.{sys.version_info.minor}-venv"]
-    missing = missing_from(_installed(), wanted)
+    missing = _missing_from(_installed(), wanted)
     if not missing:
         return True
     say(f"These system packages are missing: {' '.join(missing)}")
     is_root = os.geteuid() == 0
-    must_ask = not is_root and not _is_ci()
-    can_ask = sys.stdin is not None and sys.stdin.isatty()
-    may_install = (is_root or shutil.which("sudo")) and (not must_ask or (can_ask and _user_agrees()))
-    if not (may_install and _install(missing, [] if is_root else ["sudo"] if must_ask else ["sudo", "-n"])):
-        say("Going on without them, so the window may not open or may lack its 3D view or Chinese text.")
-        say(f"To add them later: sudo apt-get install {' '.join(missing)}")
-    return can_ask or not must_ask
+    is_unattended = is_root or _is_ci()
+    if not is_root and not shutil.which("sudo"):
+        _go_on_without(missing)
+        return True
+    if not is_unattended and not sys.stdin.isatty():
+        _go_on_without(missing)
+        return False
+    if not is_unattended and not _user_agrees():
+        _go_on_without(missing)
+        return True
+    elevate = [] if is_root else ["sudo", "-n"] if is_unattended else ["sudo"]
+    if not _install(missing, elevate):
+        _go_on_without(missing)
+        return False
+    return True
 
 
-def missing_from(installed: set[str], wanted: Iterable[str]) -> list[str]:
+def _go_on_without(missing: Sequence[str]) -> None:
+    say("Going on without them, so the window may not open, or may lack its 3D view or Chinese text.")
+    say(f"To add them later: sudo apt-get install {' '.join(missing)}")
+
+
+def _missing_from(installed: set[str], wanted: Iterable[str]) -> list[str]:
     choices = (each.split("|") for each in wanted)
     return [names[0] for names in choices if installed.isdisjoint(names)]
 
