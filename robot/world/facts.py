@@ -84,6 +84,8 @@ class Beside(_AboutOne):
         if not desk.is_on_desk(thing) or not -0.001 < gap_between(thing, landmark) < NEAR:
             return False
         offset = np.subtract(thing.xy, landmark.xy)
+        if np.linalg.norm(offset) > (max(thing.extents[:2]) + max(landmark.extents[:2])) / 2 + NEAR:
+            return False  # off a corner, a small gap no longer looks close
         return self.side is None or bool(offset @ self.side.value > SIDE_CONE * np.linalg.norm(offset))
 
 

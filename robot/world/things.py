@@ -119,6 +119,12 @@ class Thing:
         return math.atan2(self.rotation[1, axis], self.rotation[0, axis])
 
     @property
+    def up(self) -> Array:
+        """The direction of whichever of its own axes points most nearly upwards."""
+        axis = self.rotation[:, self._axes_by_slope[2]]
+        return axis if axis[2] > 0 else -axis
+
+    @property
     def height(self) -> float:
         return self.extents[2]
 

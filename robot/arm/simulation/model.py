@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 import mujoco
@@ -12,7 +14,8 @@ import resources
 from robot.world.desk import DESK_X, DESK_Y, Desk
 from robot.world.things import COLORS, DENSITY, KNOB, WALL, Kind, Thing, turned
 
-DESK_TOP = "so101/desk"  # the geom; a thing's id cannot contain a slash
+ARM = "so101/"  # begins the name of each of the arm's bodies; a thing's id cannot contain a slash
+DESK_TOP = "so101/desk"
 DESK_THICKNESS = 0.03
 FLOOR_DEPTH = 0.72  # m below the desk top, where whatever falls off comes to rest
 RING_SEGMENTS = 16
@@ -51,6 +54,29 @@ def build_spec(things: Sequence[Thing]) -> mujoco.MjSpec:
     for thing in things:
         _add_thing(spec, thing)
     return spec
+
+
+@dataclass(frozen=True)
+class _Layout:
+    key: tuple[object, ...]
+    things: Sequence[Thing] = field(compare=False)
+
+
+@lru_cache(maxsize=4)
+def _compile(layout: _Layout) -> mujoco.MjModel:
+    return build_spec(layout.things).compile()
+
+
+def shared_model(things: Sequence[Thing]) -> mujoco.MjModel:
+    """The compiled model for a desk, from a cache. Copy it before changing it."""
+    return _compile(_Layout(layout_of(things), things))
+
+
+def owners_of_geoms(model: mujoco.MjModel) -> list[str]:
+    """For each geom: the id of its thing, ARM, or DESK_TOP."""
+    names = [model.body(body).name for body in range(model.nbody)]
+    owners = [DESK_TOP, *(ARM if name.startswith(ARM) else name for name in names[1:])]
+    return [owners[body] for body in model.geom_bodyid]
 
 
 def pose_model(model: mujoco.MjModel, data: mujoco.MjData, desk: Desk) -> None:

@@ -1,0 +1,86 @@
+"""What the rest of Deskhand needs to know about an arm's geometry, whichever arm it is.
+
+The hand's frame has its origin at the inner edge of the fixed fingertip. Its +x runs out along the fingers
+and its +z across the gap to the moving jaw.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from robot.world.desk import Joints
+from robot.world.things import Array, Point
+
+FINGERTIP: Point = (0.0, 0.0, 0.0)
+PAD_CENTRE = 0.005  # m from the fingertip back to the middle of the gripping pad
+
+
+@dataclass(frozen=True)
+class HandPose:
+    """Asks for the point `anchor` of the hand's frame to be at `point` on the desk."""
+
+    point: Point
+    tilt: float  # rad from straight down; positive points the fingers away from the base
+    heading: float  # rad; the direction from the fixed to the moving jaw, seen from above
+    anchor: Point = FINGERTIP
+
+
+@dataclass(frozen=True)
+class Frame:
+    origin: Array
+    axes: Array  # as columns
+
+    def local(self, point: Point) -> Point:
+        x, y, z = ((point - self.origin) @ self.axes).tolist()
+        return x, y, z
+
+
+class Kinematics(Protocol):
+    """An arm with a two-jawed hand. The last joint is always the gripper."""
+
+    @property
+    def joint_names(self) -> tuple[str, ...]: ...
+
+    @property
+    def limits(self) -> tuple[tuple[float, float], ...]: ...
+
+    @property
+    def home(self) -> Joints: ...
+
+    @property
+    def widest_grip(self) -> float:
+        """The width in metres of the widest thing that the hand can hold."""
+
+    def hand_frame(self, joints: Sequence[float]) -> Frame: ...
+
+    def hand_pose(self, joints: Joints, anchor: Point = FINGERTIP) -> HandPose: ...
+
+    def extremities(self, joints: Sequence[float]) -> tuple[Point, ...]:
+        """The points of the arm that can reach furthest in any direction."""
+
+    def solve(self, pose: HandPose, gripper: float) -> Joints | None:
+        """The joints for a pose, or None if it is out of reach."""
+
+    def bearing(self, x: float, y: float) -> float:
+        """The direction in rad in which the hand tilts when it is over this point."""
+
+    def gripper_for(self, gap: float, depth: float = 0.0) -> float:
+        """The gripper angle that leaves `gap` metres between the jaws, as far in as `depth` from the tips."""
+
+    def tucked(self, joints: Joints) -> Joints:
+        """A posture facing the same way with the hand high and drawn in, in which it is safe to swing."""
+
+    def waving(self, joints: Joints) -> tuple[Joints, ...]:
+        """The postures of a wave."""
+
+
+def with_gripper(joints: Joints, gripper: float) -> Joints:
+    return (*joints[:-1], gripper)
+
+
+def wrapped(angle: float) -> float:
+    """The same angle between -pi and pi."""
+    return math.remainder(angle, math.tau)

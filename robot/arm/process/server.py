@@ -1,0 +1,141 @@
+"""The control process. It is given a desk on standard input, then orders, and reports on standard output."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import queue
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from typing import IO, Any
+
+from robot.arm.control import ControlLoop
+from robot.arm.motion import TICK
+from robot.arm.process import messages
+from robot.arm.process.messages import Order, Report
+from robot.arm.simulation.physics import Simulation
+from robot.arm.watchdog import TwoClocks, Watchdog
+from robot.safety.guard import Cause, Guard, Halt
+from robot.world.desk import Desk
+
+_TICKS_AFTER_A_CHANGE = 5  # a thing let go in the air is at rest for an instant
+_LAST_REPORT_WAIT = 0.5  # s
+
+
+class _Outbox:
+    """Sends from a thread and keeps only the newest report, so a frozen app cannot block control."""
+
+    def __init__(self, pipe: IO[bytes]) -> None:
+        self._pipe = pipe
+        self._reports: queue.SimpleQueue[Report | None] = queue.SimpleQueue()
+        self._thread = threading.Thread(target=self._send_all, daemon=True)
+        self._thread.start()
+
+    def post(self, report: Report) -> None:
+        with contextlib.suppress(queue.Empty):
+            self._reports.get_nowait()
+        self._reports.put(report)
+
+    def _send_all(self) -> None:
+        with contextlib.suppress(OSError):
+            while (report := self._reports.get()) is not None:
+                messages.send(self._pipe, report)
+
+    def close(self) -> None:
+        self._reports.put(None)
+        self._thread.join(_LAST_REPORT_WAIT)
+
+
+class Server:
+    def __init__(self, desk: Desk, outbox: _Outbox, clock: TwoClocks) -> None:
+        self.orders: queue.SimpleQueue[Order | None] = queue.SimpleQueue()  # None: the app is gone
+        self._simulation = Simulation(desk)
+        self._control = ControlLoop(self._simulation, Guard(self._simulation.arm))
+        self._watchdog = Watchdog(clock)
+        self._clock = clock
+        self._outbox = outbox
+        self._orders_taken = 0
+        self._ticks_owed = 0
+        self._is_engaged = False
+        self._is_orphaned = False
+
+    def run(self) -> None:
+        self._report()
+        due = self._clock.monotonic()
+        while self._control.is_moving or not self._is_orphaned:
+            if not self._is_engaged and self._is_at_rest():
+                self._take(self.orders.get())  # physics pauses
+                due = self._clock.monotonic()
+            self._take_orders_until(due)
+            if (self._is_engaged or self._control.is_moving) and (halt := self._watchdog.check()):
+                # After sleep there is no speed to shed, and the desk may be quite different.
+                (self._control.abandon if halt.cause is Cause.SLEPT else self._control.stop)(halt)
+            self._control.tick()
+            self._ticks_owed = max(self._ticks_owed - 1, 0)
+            self._report()
+            # A late tick is not made up for, as that would move the arm faster than it was told to.
+            due = max(due + TICK, self._clock.monotonic())
+
+    def _is_at_rest(self) -> bool:
+        return not self._control.is_moving and not self._ticks_owed and self._simulation.is_at_rest
+
+    def _take_orders_until(self, due: float) -> None:
+        with contextlib.suppress(queue.Empty):
+            while True:
+                self._take(self.orders.get(timeout=max(due - self._clock.monotonic(), 0)))
+
+    def _take(self, order: Order | None) -> None:
+        self._orders_taken += 1
+        match order:
+            case None:
+                self._is_orphaned = True
+                self._control.stop(Halt(Cause.NO_PULSE))
+            case messages.Engage():
+                self._control.guard.speed = order.speed
+                self._is_engaged = True
+                self._watchdog.arm()
+            case messages.Disengage():
+                self._is_engaged = False
+                self._control.brake()
+            case messages.Pulse():
+                self._watchdog.pulse()
+            case messages.Play():
+                self._control.start(order.motion, order.source)
+            case messages.Brake():
+                self._control.brake()
+            case messages.Stop():
+                self._control.stop(order.halt)
+            case messages.Reset():
+                self._control.reset()
+            case messages.Relocate():
+                self._simulation.relocate(order.things)
+                self._ticks_owed = _TICKS_AFTER_A_CHANGE
+
+    def _report(self) -> None:
+        control, now = self._control, self._clock.monotonic()
+        desk = self._simulation.look()
+        self._outbox.post(Report(self._orders_taken, now, desk, control.halt, control.is_moving, self._is_at_rest()))
+
+
+def _forward(incoming: Iterator[Any], orders: queue.SimpleQueue[Order | None]) -> None:
+    for order in incoming:
+        orders.put(order)
+    orders.put(None)
+
+
+def main() -> None:
+    # Keep the real standard output for reports, where nothing that a library prints can get among them.
+    outbox = _Outbox(os.fdopen(os.dup(1), "wb"))
+    os.dup2(2, 1)
+    incoming = messages.receive(os.fdopen(sys.stdin.fileno(), "rb", closefd=False))
+    if (desk := next(incoming, None)) is not None:
+        server = Server(desk, outbox, time)
+        threading.Thread(target=_forward, args=(incoming, server.orders), daemon=True).start()
+        server.run()
+    outbox.close()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,168 @@
+"""Finds one move that survives rehearsal: a grasp, and a spot and a release that go with it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+
+from robot.arm.kinematics import Kinematics
+from robot.arm.simulation.clearance import Clearance
+from robot.phrase import Phrase
+from robot.planning.labels import destination_of
+from robot.planning.plan import NoPlanError, Step
+from robot.planning.rehearsal import Rehearsal, Twin, obstacle_name
+from robot.skills.grasps import Grasp, find_grasps, narrowest_side
+from robot.skills.pick import once_gripped, pick
+from robot.skills.place import place
+from robot.skills.releases import CAREFUL, INTO_CONTAINER, TIGHT, Release, Spot, find_releases
+from robot.skills.skill import Action, Skill, SkillName
+from robot.skills.workspace import Hindrances, Workspace
+from robot.world.desk import Desk
+from robot.world.facts import Clear, HandFree, Held, In, On, Placement
+from robot.world.things import Thing
+
+GRASPS_CONSIDERED = 24
+GRASPS_REHEARSED = 8
+RELEASES_ROUTED = 8  # for each grasp
+RELEASES_REHEARSED = 3
+
+# Told of every rehearsal and its fault, if any. It may raise to abandon the planning.
+RehearsalListener = Callable[[Action, Phrase | None], None]
+
+
+class BoxedInError(NoPlanError):
+    """The thing is within reach, but its neighbours leave no way to take hold of it."""
+
+    def __init__(self, reason: Phrase, neighbours: Sequence[str]) -> None:
+        super().__init__(reason)
+        self.neighbours = neighbours
+
+
+@dataclass
+class _Attempts:
+    """What stood in the way of one move."""
+
+    grasping: Hindrances = field(default_factory=Hindrances)
+    releasing: Hindrances = field(default_factory=Hindrances)
+    has_grasp: bool = False
+    faults: list[Phrase] = field(default_factory=list)
+
+
+class Mover:
+    def __init__(self, arm: Kinematics, desk: Desk, speed: float, listener: RehearsalListener) -> None:
+        self.workspace = Workspace(arm, Clearance(desk), speed)
+        self.misses: Counter[str] = Counter()  # by thing: how many of its best grasps to pass over
+        self._twin = Twin(desk, speed)
+        self._listener = listener
+
+    def first_that_passes(self, skills: Iterable[Skill], desk: Desk, faults: list[Phrase]) -> Step | None:
+        for skill in skills:
+            result = self._twin.rehearse(skill, desk)
+            if isinstance(result, Rehearsal):
+                self._listener(skill.action, None)
+                return Step(skill, desk, result)
+            self._listener(skill.action, result)
+            faults.append(result)
+        return None
+
+    def can_grasp(self, thing: Thing, desk: Desk) -> bool:
+        return next(find_grasps(self.workspace, desk, thing, Hindrances()), None) is not None
+
+    def pick_up(self, thing: Thing, desk: Desk) -> Step:
+        attempts = _Attempts()
+        picks = self._picks(thing, desk, self._grasps(thing, desk, attempts), attempts, lift=True)
+        if step := self.first_that_passes(picks, desk, attempts.faults):
+            return step
+        raise self._failure(thing, None, desk, attempts)
+
+    def move(self, placement: Placement, spots: Sequence[Spot], desk: Desk) -> list[Step]:
+        """A pick, unless the thing is already held, and a place."""
+        thing, attempts = desk[placement.thing], _Attempts()
+        if desk.held == thing.id:
+            attempts.has_grasp = True
+            if put := self._put(placement, spots, desk, attempts):
+                return [put]
+        else:
+            grasps = self._with_a_release(placement, spots, desk, attempts)
+            for skill in self._picks(thing, desk, grasps, attempts, lift=False):
+                taken = self.first_that_passes([skill], desk, attempts.faults)
+                if taken and (put := self._put(placement, spots, taken.rehearsal.after, attempts)):
+                    return [taken, put]
+        raise self._failure(thing, placement, desk, attempts)
+
+    def _grasps(self, thing: Thing, desk: Desk, attempts: _Attempts) -> Iterator[Grasp]:
+        grasps = islice(find_grasps(self.workspace, desk, thing, attempts.grasping), GRASPS_CONSIDERED)
+        missed = list(islice(grasps, self.misses[thing.id]))
+        yield from grasps
+        yield from missed
+
+    def _with_a_release(
+        self, placement: Placement, spots: Sequence[Spot], desk: Desk, attempts: _Attempts
+    ) -> Iterator[Grasp]:
+        """Geometry is far cheaper than rehearsal, so a grasp that leads nowhere is weeded out first."""
+        thing = desk[placement.thing]
+        dead_ends = set()
+        for grasp in self._grasps(thing, desk, attempts):
+            # Held upright, a thing can be turned any way, so such grasps differ only in their width.
+            family = grasp.width if grasp.tilt == 0 else grasp
+            if family in dead_ends:
+                continue
+            if next(self._releases(placement, spots, once_gripped(desk, thing, grasp), attempts), None):
+                yield grasp
+            else:
+                attempts.has_grasp = True
+                dead_ends.add(family)
+
+    def _picks(
+        self, thing: Thing, desk: Desk, grasps: Iterable[Grasp], attempts: _Attempts, *, lift: bool
+    ) -> Iterator[Skill]:
+        skills = (pick(self.workspace, desk, thing, grasp, attempts.grasping, lift=lift) for grasp in grasps)
+        for skill in islice(filter(None, skills), GRASPS_REHEARSED):
+            attempts.has_grasp = True
+            yield skill
+
+    def _releases(
+        self, placement: Placement, spots: Sequence[Spot], desk: Desk, attempts: _Attempts
+    ) -> Iterator[Release]:
+        thing = desk[placement.thing]
+        may_tumble = isinstance(placement, In) and not thing.fragile
+        standards = INTO_CONTAINER if may_tumble else (CAREFUL, TIGHT)
+        return find_releases(self.workspace, desk, spots, standards, attempts.releasing)
+
+    def _put(self, placement: Placement, spots: Sequence[Spot], desk: Desk, attempts: _Attempts) -> Step | None:
+        thing = desk[placement.thing]
+        is_stacking = isinstance(placement, On) and Clear(placement.base).holds(desk)
+        action = Action(
+            SkillName.PLACE,
+            Phrase("step.place", thing=thing, where=destination_of(placement, desk)),
+            thing.id,
+            preconditions=(Held(thing.id), *([Clear(placement.base)] if is_stacking else [])),
+            effects=(placement, HandFree()),
+        )
+        releases = islice(self._releases(placement, spots, desk, attempts), RELEASES_ROUTED)
+        skills = (place(self.workspace, desk, release, action, attempts.releasing) for release in releases)
+        return self.first_that_passes(islice(filter(None, skills), RELEASES_REHEARSED), desk, attempts.faults)
+
+    def _failure(self, thing: Thing, placement: Placement | None, desk: Desk, attempts: _Attempts) -> NoPlanError:
+        widest = self.workspace.arm.widest_grip
+        if narrowest_side(thing) > widest:
+            width, most = narrowest_side(thing) * 1000, widest * 1000
+            return NoPlanError(Phrase("plan.too_wide", thing=thing, width=width, most=most))
+        if attempts.faults:
+            commonest = max(attempts.faults, key=attempts.faults.count)
+            return NoPlanError(Phrase("plan.rehearsals_failed", count=len(attempts.faults), fault=commonest))
+        if attempts.has_grasp and placement is not None:
+            where = destination_of(placement, desk)
+            if not attempts.releasing.obstacles:
+                return NoPlanError(Phrase("plan.spot_out_of_reach", thing=thing, where=where))
+            obstacle = obstacle_name(attempts.releasing.obstacles.most_common(1)[0][0], desk)
+            return NoPlanError(Phrase("plan.spot_blocked", thing=thing, where=where, obstacle=obstacle))
+        owners = [owner for owner, _ in attempts.grasping.obstacles.most_common() if owner != thing.id]
+        neighbours = [owner for owner in owners if owner in desk]
+        if not attempts.grasping.is_reachable:
+            return NoPlanError(Phrase("plan.out_of_reach", thing=thing))
+        if not neighbours:
+            return NoPlanError(Phrase("plan.no_grasp", thing=thing))
+        return BoxedInError(Phrase("plan.boxed_in", thing=thing, obstacle=desk[neighbours[0]]), neighbours)

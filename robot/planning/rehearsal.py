@@ -1,0 +1,84 @@
+"""Tries a skill in a private twin of the observed desk before the arm may do it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from robot.arm.control import ControlLoop
+from robot.arm.link import SETTLE_SECONDS
+from robot.arm.motion import TICK
+from robot.arm.simulation.model import ARM, DESK_TOP
+from robot.arm.simulation.physics import Simulation
+from robot.phrase import Phrase
+from robot.safety.guard import TASKS, Guard
+from robot.skills.skill import Action, Skill
+from robot.world.desk import Desk
+from robot.world.things import Thing
+
+FRAME_TICKS = 3
+FRAME_SECONDS = FRAME_TICKS * TICK
+NUDGE = 0.002  # m; a bystander may shift 5 mm over a whole task, so one step gets less
+
+
+@dataclass(frozen=True)
+class Rehearsal:
+    """A run that passed."""
+
+    frames: tuple[Desk, ...]  # FRAME_SECONDS apart
+    after: Desk
+
+
+def obstacle_name(owner: str, desk: Desk) -> Thing | Phrase:
+    """What to call the owner of a geom."""
+    return {ARM: Phrase("name.arm"), DESK_TOP: Phrase("name.desk")}.get(owner) or desk[owner]
+
+
+class Twin:
+    def __init__(self, desk: Desk, speed: float) -> None:
+        self._simulation = Simulation(desk)
+        self._speed = speed
+
+    def rehearse(self, skill: Skill, desk: Desk) -> Rehearsal | Phrase:
+        """Run the skill from `desk` through the real control loop and guard. A Phrase says what went wrong."""
+        twin, action = self._simulation, skill.action
+        twin.restore(desk)
+        control = ControlLoop(twin, Guard(twin.arm, self._speed))
+        # After a halt the hand may rest against something. It may leave, as long as it shifts nothing.
+        may_touch = {action.thing, *twin.touched_by_arm()}
+        frames, ticks = [], 0
+        for motion in skill.motions(twin.look):
+            control.start(motion, TASKS)
+            while control.is_moving:
+                control.tick()
+                if struck := twin.touched_by_arm() - may_touch:
+                    return Phrase("rehearsal.struck", obstacle=obstacle_name(min(struck), desk))
+                ticks += 1
+                if ticks % FRAME_TICKS == 0:
+                    frames.append(twin.look())
+            if control.halt is not None:
+                why = Phrase(f"halt.{control.halt.cause}", detail=control.halt.detail)
+                return Phrase("rehearsal.guard", why=why)
+        for _ in range(round(SETTLE_SECONDS / TICK)):
+            if twin.is_at_rest:
+                break
+            control.tick()
+        frames.append(twin.look())
+        if fault := _fault(action, desk, frames):
+            return fault
+        return Rehearsal(tuple(frames), frames[-1]) if twin.is_at_rest else Phrase("rehearsal.restless")
+
+
+def _fault(action: Action, before: Desk, frames: list[Desk]) -> Phrase | None:
+    for frame in frames:
+        for thing in frame.moved_since(before, NUDGE):
+            if thing.id != action.thing:
+                return Phrase("rehearsal.bystander", thing=before[thing.id])
+    after = frames[-1]
+    if action.thing is None:
+        return None
+    thing = before[action.thing]
+    if not all(effect.holds(after) for effect in action.effects):
+        return Phrase("rehearsal.misplaced" if before.held else "rehearsal.no_grip", thing=thing)
+    if not action.effects and after.held != before.held:
+        return Phrase("rehearsal.no_grip", thing=thing)
+    return None

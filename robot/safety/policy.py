@@ -1,0 +1,56 @@
+"""The policy gate: what may be done, what must be asked first and what is never done.
+
+It is deterministic, reads only typed values, and refuses whatever it does not know.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from robot.phrase import Phrase
+from robot.planning.goal import Aim
+from robot.skills.skill import Action, SkillName
+from robot.world.desk import Desk, is_on_desk_top
+from robot.world.facts import At, Fact, On
+
+
+class Level(IntEnum):
+    ANSWER = 0
+    DO = 1
+    ASK = 2
+    REFUSE = 3
+
+
+@dataclass(frozen=True)
+class Verdict:
+    level: Level
+    reason: Phrase | None = None  # for ASK and REFUSE
+
+
+def judge_aim(aim: Aim, desk: Desk) -> Verdict:
+    """Spares the planner what would be refused anyway. Each step is still judged by itself."""
+    return _judge(aim.subjects, (aim,), desk)
+
+
+def judge_step(action: Action, desk: Desk) -> Verdict:
+    if action.skill not in tuple(SkillName):
+        return Verdict(Level.REFUSE, Phrase("policy.unknown_skill", skill=action.skill))
+    handled = {name for effect in action.effects for name in effect.subjects}
+    handled |= {name for name in (action.thing, desk.held) if name is not None}
+    return _judge(tuple(sorted(handled)), action.effects, desk)
+
+
+def _judge(handled: tuple[str, ...], effects: tuple[Aim | Fact, ...], desk: Desk) -> Verdict:
+    names = [*handled, *(effect.base for effect in effects if isinstance(effect, On))]
+    if not all(name in desk for name in names):
+        return Verdict(Level.REFUSE, Phrase("policy.unknown_thing"))
+    things = [desk[name] for name in names]
+    if hazard := next((thing for thing in things if thing.hazard), None):
+        return Verdict(Level.REFUSE, Phrase("policy.hazard", thing=hazard))
+    for effect in effects:
+        if isinstance(effect, At) and not is_on_desk_top(effect.x, effect.y):
+            return Verdict(Level.REFUSE, Phrase("policy.fence", thing=desk[effect.thing]))
+    if fragile := next((thing for thing in things if thing.fragile), None):
+        return Verdict(Level.ASK, Phrase("policy.fragile", thing=fragile))
+    return Verdict(Level.DO)
