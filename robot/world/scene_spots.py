@@ -68,7 +68,9 @@ class _FloorPlan:
             return None
         grid = np.linspace(-play, play, _GRID_POINTS)  # a column for each axis
         is_close = np.abs(grid[:, None] - self._centres) < halves + self._halves + self._clearance
-        is_free = ~(is_close[:, :, 0] @ is_close[:, :, 1].T)
+        # A spot is taken if one thing is close along both axes; the product counts such things.
+        close_along, close_across = is_close.transpose(2, 0, 1).astype(np.float32, order="C")
+        is_free = close_along @ close_across.T == 0
         if self._host.looks_round:
             corner, rim = (0.0, thing.radius) if thing.looks_round else (halves, 0.0)
             along, across = (np.abs(grid) + corner).T
