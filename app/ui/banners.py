@@ -1,0 +1,97 @@
+"""Strips under the header for what needs attention: a halted arm, a problem, a question."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
+from PySide6.QtWidgets import QFrame, QWidget
+
+from app.core.events import Activity, ActivityChanged
+from app.ui.controls import Button, Glyph, IconButton, Label, PlainLabel, column, discard, row
+from app.ui.look.appearance import Appearance
+from app.ui.look.palette import Tone
+
+_MOST_NOTICES = 3
+_LONGEST_NOTICE = 600  # characters; the log has the whole text
+
+
+class HaltBanner(QFrame):
+    """Stays until the arm has been reset, or its control process restarted."""
+
+    reset_wanted = Signal()
+
+    def __init__(self, appearance: Appearance) -> None:
+        super().__init__()
+        self.setObjectName("halt")
+        self.title = Label(appearance, "halted.title", "strong")
+        self.detail = PlainLabel(wrap=True)
+        self.button = Button(appearance, "halted.action", "primary", icon="reset", tone=Tone.ON_ACCENT)
+        self.button.clicked.connect(self.reset_wanted)
+        words = column(self.title, self.detail, spacing=0)
+        glyph = Glyph(appearance, "halt", Tone.DANGER, 24)
+        self.setLayout(row(glyph, words, self.button, spacing=12, margins=(14, 8, 10, 8)))
+
+    def show_activity(self, change: ActivityChanged) -> None:
+        is_latched = change.activity in (Activity.HALTED, Activity.LOST)
+        if is_latched:
+            self.title.set_key(f"{change.activity}.title")
+            self.button.set_key(f"{change.activity}.action")
+            self.detail.setText(change.detail)
+            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, change.detail))
+        self.setVisible(is_latched)
+
+
+class NoticeBanner(QFrame):
+    def __init__(self, appearance: Appearance, text: str) -> None:
+        super().__init__()
+        self.setObjectName("notice")
+        self.text = text
+        shown = text if len(text) <= _LONGEST_NOTICE else text[:_LONGEST_NOTICE] + "…"
+        label = PlainLabel(shown, wrap=True)
+        label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.actions_row = row()
+        self.dismiss_button = IconButton(appearance, "notice.dismiss", "close")
+        glyph = Glyph(appearance, "warning", Tone.WARNING, 20)
+        self.setLayout(
+            row(glyph, label, self.actions_row, self.dismiss_button, spacing=12, margins=(16, 5, 6, 5))
+        )
+
+
+class Notices(QWidget):
+    """The latest few problems, each until it is dismissed."""
+
+    def __init__(self, appearance: Appearance) -> None:
+        super().__init__()
+        self._appearance = appearance
+        self.banners: list[NoticeBanner] = []
+        self._list = column(spacing=6)
+        self.setLayout(self._list)
+
+    def tell(self, text: str) -> NoticeBanner:
+        for repeated in [banner for banner in self.banners if banner.text == text]:
+            self._dismiss(repeated)
+        if len(self.banners) == _MOST_NOTICES:
+            self._dismiss(self.banners[0])
+        banner = NoticeBanner(self._appearance, text)
+        banner.dismiss_button.clicked.connect(lambda: self._dismiss(banner))
+        self.banners.append(banner)
+        self._list.addWidget(banner)
+        self.show()
+        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))
+        return banner
+
+    def ask(self, text: str, action_key: str, action: Callable[[], None]) -> Button:
+        """A notice with a button that does `action`. Dismissing it does nothing."""
+        banner = self.tell(text)
+        button = Button(self._appearance, action_key)
+        button.clicked.connect(lambda: self._dismiss(banner))
+        button.clicked.connect(action)
+        banner.actions_row.addWidget(button)
+        return button
+
+    def _dismiss(self, banner: NoticeBanner) -> None:
+        self.banners.remove(banner)
+        discard(banner)
+        self.setVisible(bool(self.banners))

@@ -1,0 +1,1 @@
+"""The conversation: messages, task cards and the message field."""

@@ -1,0 +1,63 @@
+"""Turns a reply's Markdown into safe pieces: prose as HTML, and code as plain text."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+
+@dataclass(frozen=True)
+class Prose:
+    html: str
+
+
+@dataclass(frozen=True)
+class Code:
+    text: str
+    language: str
+
+
+def is_web_address(url: str) -> bool:
+    return url.lower().startswith(("http://", "https://"))
+
+
+class _SafeMarkdown(MarkdownIt):
+    def validateLink(self, url: str) -> bool:
+        return is_web_address(url)
+
+
+_PARSER = (
+    _SafeMarkdown("commonmark", {"html": False, "breaks": True})
+    .enable(["table", "strikethrough"])
+    .disable("image")
+)
+
+
+def split_reply(markdown: str) -> list[Prose | Code]:
+    """The reply in reading order. A list that a code block interrupts goes on counting after it."""
+    pieces: list[Prose | Code] = []
+    prose: list[Token] = []
+    open_lists: list[Token] = []  # each as it must be reopened
+    for token in _PARSER.parse(markdown):
+        if token.type in ("fence", "code_block"):
+            pieces += _rendered(prose)
+            pieces.append(Code(token.content.removesuffix("\n"), token.info.strip().partition(" ")[0]))
+            prose = list(open_lists)
+            continue
+        prose.append(token)
+        if token.type.endswith("_list_open"):
+            open_lists.append(token)
+        elif token.type.endswith("_list_close"):
+            open_lists.pop()
+        elif token.type == "list_item_open" and open_lists[-1].type == "ordered_list_open":
+            number = int(open_lists[-1].attrs.get("start", 1))
+            open_lists[-1] = open_lists[-1].copy(attrs={"start": number + 1})
+    return pieces + _rendered(prose)
+
+
+def _rendered(tokens: list[Token]) -> list[Prose]:
+    if not any(token.type in ("inline", "hr") for token in tokens):
+        return []
+    return [Prose(_PARSER.renderer.render(tokens, _PARSER.options, {}).strip())]

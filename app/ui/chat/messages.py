@@ -1,0 +1,109 @@
+"""One message in the transcript."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QApplication, QFrame, QWidget
+
+from app.core.events import Message
+from app.ui.chat.markdown import Code, split_reply
+from app.ui.chat.text_block import ProseBlock, TextBlock
+from app.ui.controls import (
+    STRETCH,
+    Button,
+    Glyph,
+    PlainButton,
+    PlainLabel,
+    column,
+    framed,
+    row,
+    without_mnemonics,
+)
+from app.ui.look.appearance import Appearance
+from app.ui.look.fonts import code_font
+
+AVATAR = 24  # px
+AVATAR_GAP = 10
+_COPIED_MS = 1500
+_LONG_MESSAGE = 400  # characters; a bubble for more takes the full width without being measured
+
+
+class MessageRow(QWidget):
+    def __init__(self, message: Message) -> None:
+        super().__init__()
+        self.message = message
+        self.setToolTip(f"{message.sent_at.astimezone():%Y-%m-%d %H:%M}")
+
+
+class UserMessage(MessageRow):
+    def __init__(self, appearance: Appearance, message: Message) -> None:
+        super().__init__(message)
+        self.text = TextBlock(message.text)
+        self.text.setAccessibleName(appearance.text("chat.you"))
+        bubble = framed(column(self.text, margins=(13, 8, 10, 9)), "bubble")
+        if len(message.text) < _LONG_MESSAGE:
+            longest_line = self.fontMetrics().size(Qt.TextFlag.TextExpandTabs, message.text).width()
+            bubble.setMaximumWidth(longest_line + 26)
+        layout = row(spacing=0, margins=(48, 0, 0, 0))
+        layout.addStretch(0)
+        layout.addWidget(bubble, stretch=1)
+        self.setLayout(layout)
+
+
+class CodeBlock(QFrame):
+    def __init__(self, appearance: Appearance, code: Code) -> None:
+        super().__init__()
+        self.setObjectName("well")
+        self._code = code
+        self.copy_button = Button(appearance, "chat.copy", "quiet", icon="copy")
+        self.copy_button.clicked.connect(self._copy)
+        text = TextBlock(code.text)
+        text.setFont(code_font())
+        text.setAccessibleName(appearance.text("chat.code"))
+        heading = row(PlainLabel(code.language[:24], "hint"), STRETCH, self.copy_button)
+        self.setLayout(column(heading, text, spacing=0, margins=(12, 4, 4, 12)))
+
+    def _copy(self) -> None:
+        QApplication.clipboard().setText(self._code.text)
+        self.copy_button.set_key("chat.copied")
+        self.copy_button.set_icon("check")
+        QTimer.singleShot(_COPIED_MS, self, self._offer_copy)
+
+    def _offer_copy(self) -> None:
+        self.copy_button.set_key("chat.copy")
+        self.copy_button.set_icon("copy")
+
+
+class Reply(MessageRow):
+    chosen = Signal(str)
+
+    def __init__(self, appearance: Appearance, message: Message) -> None:
+        super().__init__(message)
+        body = column(margins=(0, 2, 0, 0))
+        for piece in split_reply(message.text):
+            block = (
+                CodeBlock(appearance, piece)
+                if isinstance(piece, Code)
+                else ProseBlock(appearance, piece.html)
+            )
+            block.setAccessibleName("Deskhand")
+            body.addWidget(block)
+        self.choices = [self._choice_button(choice) for choice in message.choices]
+        for button in self.choices:
+            body.addWidget(button, alignment=Qt.AlignmentFlag.AlignLeft)
+        avatar = Glyph(appearance, "deskhand", size=AVATAR)
+        layout = row(avatar, body, spacing=AVATAR_GAP)
+        layout.setAlignment(avatar, Qt.AlignmentFlag.AlignTop)
+        self.setLayout(layout)
+
+    def withdraw_choices(self) -> None:
+        """The conversation has moved on, and a click would now answer some other question."""
+        for button in self.choices:
+            button.hide()
+
+    def _choice_button(self, choice: str) -> PlainButton:
+        button = PlainButton("choice")
+        button.setText(without_mnemonics(choice))
+        button.setMinimumWidth(1)
+        button.clicked.connect(lambda: self.chosen.emit(choice))
+        return button

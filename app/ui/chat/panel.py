@@ -1,0 +1,50 @@
+"""The transcript above the composer."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame
+
+from app.core.events import Message, Role
+from app.ui.chat.composer import Composer
+from app.ui.chat.transcript import Transcript
+from app.ui.controls import column, framed, row
+from app.ui.look.appearance import Appearance
+
+_WIDEST = 780  # px; longer lines are hard to read
+
+
+class ChatPanel(QFrame):
+    said = Signal(str, bool)  # the text, and whether to preview only
+
+    def __init__(self, appearance: Appearance) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.setMinimumWidth(340)
+        self.transcript = Transcript(appearance)
+        self.transcript.chosen.connect(self._say)
+        self.composer = Composer(appearance)
+        self.composer.submitted.connect(self._say)
+        content = framed(column(self.transcript, row(self.composer, margins=(12, 0, 12, 12)), spacing=4))
+        content.setMaximumWidth(_WIDEST)
+        self.setLayout(row(content, margins=(0, 4, 0, 0)))
+
+    def add_message(self, message: Message) -> None:
+        self.transcript.add_message(message)
+        if message.role is Role.USER:
+            self.composer.field.remember([message.text])
+
+    def add_older(self, messages: Sequence[Message], *, has_more: bool) -> None:
+        if not self.transcript.rows:
+            self.composer.field.remember(each.text for each in messages if each.role is Role.USER)
+        self.transcript.add_older(messages, has_more=has_more)
+
+    def clear(self) -> None:
+        self.transcript.clear()
+        self.composer.field.forget()
+
+    def _say(self, text: str) -> None:
+        self.composer.field.setFocus()
+        self.said.emit(text, self.composer.preview_only.isChecked())

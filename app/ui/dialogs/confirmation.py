@@ -1,0 +1,138 @@
+"""Asks before a step that needs approval, and plays its rehearsal."""
+
+from __future__ import annotations
+
+import math
+
+from PySide6.QtCore import QDeadlineTimer, Qt, QTimer, Signal
+from PySide6.QtWidgets import QDialog, QFrame, QProgressBar, QScrollArea, QWidget
+
+from app.core.events import Confirmation
+from app.ui.controls import STRETCH, Button, Glyph, Label, PlainLabel, column, framed, rounded, row
+from app.ui.look.appearance import Appearance
+from app.ui.look.palette import Tone
+from app.ui.viewport import PreviewPlayer
+
+_TICK_MS = 100
+_HEADER_HEIGHT = 64  # px
+_MARGIN = 44
+
+
+class ConfirmationDialog(QDialog):
+    """Shows open questions one at a time. The Companion denies on silence; this only counts down."""
+
+    answered = Signal(int, bool)  # the confirmation's id, and whether it is approved
+
+    def __init__(self, appearance: Appearance, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._appearance, self._window = appearance, parent
+        self._queue: list[tuple[Confirmation, QDeadlineTimer]] = []
+        self._ticker = QTimer(self, interval=_TICK_MS)
+        self._ticker.timeout.connect(self._count_down)
+
+        self.player = PreviewPlayer(appearance.language)
+        self.player.setMinimumSize(340, 250)
+        self.reasons = PlainLabel(wrap=True)
+        self.steps = PlainLabel(wrap=True)
+        self.things = PlainLabel(wrap=True)
+        self.countdown = Label(appearance, "confirm.rehearsal", "hint")
+        self._time_left = QProgressBar(textVisible=False)
+        self._time_left.setObjectName("countdown")
+        self.deny_button = Button(appearance, "confirm.deny", "safe")
+        self.deny_button.setDefault(True)
+        self.deny_button.clicked.connect(self.reject)
+        self.approve_button = Button(appearance, "confirm.approve")
+        self.approve_button.setMinimumWidth(96)
+        self.approve_button.clicked.connect(lambda: self._answer(approved=True))
+        self._lay_out()
+
+        self._refresh()
+        appearance.language_changed.connect(self._refresh)
+        appearance.theme_changed.connect(self._refresh)
+
+    def ask(self, confirmation: Confirmation) -> None:
+        self._queue.append((confirmation, QDeadlineTimer(round(confirmation.seconds * 1000))))
+        if len(self._queue) == 1:
+            self._show_first()
+
+    def withdraw(self, confirmation_id: int) -> None:
+        was_shown = bool(self._queue) and self._queue[0][0].id == confirmation_id
+        self._queue = [entry for entry in self._queue if entry[0].id != confirmation_id]
+        if was_shown:
+            self._show_first()
+
+    def reject(self) -> None:
+        """Closing the dialog in any way is a no."""
+        self._answer(approved=False)
+
+    def _lay_out(self) -> None:
+        appearance = self._appearance
+        heading = row(
+            Glyph(appearance, "shield", Tone.WARNING, 28), Label(appearance, "confirm.heading", "heading")
+        )
+        why = column(
+            Label(appearance, "confirm.why", "caption"), self.reasons, spacing=2, margins=(12, 8, 12, 10)
+        )
+        what = column(Label(appearance, "confirm.what", "caption"), self.steps, spacing=2)
+        whom = column(Label(appearance, "confirm.things", "caption"), self.things, spacing=2)
+        details = QScrollArea(widgetResizable=True)
+        details.setFrameShape(QFrame.Shape.NoFrame)
+        details.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        details.setMinimumWidth(280)
+        details.setWidget(framed(column(framed(why, "reason"), what, whom, STRETCH, spacing=14)))
+        self._details = details
+        picture = rounded(appearance, self.player)
+        rehearsal = column(picture, Label(appearance, "confirm.rehearsal", "hint", wrap=True), spacing=6)
+        rehearsal.setStretchFactor(picture, 1)
+        body = row(rehearsal, details, spacing=20)
+        footer = row(self.countdown, STRETCH, self.approve_button, self.deny_button)
+        layout = column(heading, body, self._time_left, footer, spacing=14, margins=(22, 18, 22, 18))
+        layout.setStretchFactor(body, 1)
+        self.setLayout(layout)
+        self.resize(720, 430)
+
+    def _answer(self, *, approved: bool) -> None:
+        if self._queue:
+            confirmation_id = self._queue[0][0].id
+            self.withdraw(confirmation_id)
+            self.answered.emit(confirmation_id, approved)
+
+    def _show_first(self) -> None:
+        if not self._queue:
+            self._ticker.stop()
+            self.player.stop()
+            self.hide()
+            return
+        confirmation = self._queue[0][0]
+        self.reasons.setText("\n".join(confirmation.reasons))
+        self.steps.setText("\n".join(f"{n}. {step}" for n, step in enumerate(confirmation.steps, start=1)))
+        self.things.setText("\n".join(name[:1].upper() + name[1:] for name in confirmation.things))
+        self.setAccessibleDescription("\n".join((*confirmation.reasons, *confirmation.steps)))
+        self._time_left.setMaximum(round(confirmation.seconds * 1000))
+        self._count_down()
+        self._ticker.start()
+        self.player.play(confirmation.preview)
+        if self.isHidden():
+            self._place()
+        self.show()
+        self.activateWindow()
+        self.deny_button.setFocus()
+
+    def _place(self) -> None:
+        """Over the desk, where it hides neither the conversation nor Stop."""
+        window = self._window.geometry()
+        room = self._window.screen().availableGeometry()
+        x = min(max(window.right() - self.width() - _MARGIN, room.left()), room.right() - self.width())
+        y = max(window.center().y() - self.height() // 2, window.top() + _HEADER_HEIGHT)
+        self.move(x, min(y, room.bottom() - self.height() - _MARGIN))
+
+    def _count_down(self) -> None:
+        milliseconds = self._queue[0][1].remainingTime()
+        self._time_left.setValue(min(milliseconds, self._time_left.maximum()))
+        self.countdown.set_key("confirm.countdown", seconds=math.ceil(milliseconds / 1000))
+
+    def _refresh(self) -> None:
+        self.setWindowTitle(self._appearance.text("confirm.title"))
+        self._details.setAccessibleName(self._appearance.text("confirm.what"))
+        self._time_left.setAccessibleName(self._appearance.text("confirm.time_left"))
+        self.player.set_dark(self._appearance.is_dark)

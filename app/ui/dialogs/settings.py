@@ -1,0 +1,52 @@
+"""The settings dialog: a list of pages. Every change applies and is saved at once."""
+
+from __future__ import annotations
+
+from PySide6.QtWidgets import QButtonGroup, QDialog, QStackedWidget, QWidget
+
+from app.ui.controls import STRETCH, Button, Label, column, framed, row
+from app.ui.dialogs.settings_pages import ArmPage, GeneralPage, ViewPage
+from app.ui.look.appearance import Appearance
+from app.ui.preferences import Preferences
+
+
+class SettingsDialog(QDialog):
+    def __init__(self, appearance: Appearance, preferences: Preferences, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._appearance = appearance
+        self._tabs = column(spacing=2)
+        self._pages = QStackedWidget()
+        self._tab_group = QButtonGroup(self)
+        self._tab_group.idToggled.connect(lambda: self._pages.setCurrentIndex(self._tab_group.checkedId()))
+        self.tabs: list[Button] = []
+
+        self.general = GeneralPage(appearance, preferences)
+        self.view = ViewPage(appearance, preferences)
+        self.arm = ArmPage(appearance, preferences)
+        sidebar = framed(column(self._tabs, STRETCH, margins=(10, 14, 10, 14)), "sidebar")
+        sidebar.setFixedWidth(170)
+        close_button = Button(appearance, "settings.close")
+        close_button.clicked.connect(self.reject)
+        footer = row(Label(appearance, "settings.saved_hint", "hint", wrap=True), close_button)
+        self.setLayout(row(sidebar, column(self._pages, footer, margins=(24, 18, 24, 18)), spacing=0))
+
+        self.add_page("settings.general", "globe", self.general)
+        self.add_page("settings.view", "cube", self.view)
+        self.add_page("settings.arm", "arm", self.arm)
+        self.tabs[0].setChecked(True)
+        self.tabs[0].setFocus()
+        self.resize(680, 420)
+        self._translate()
+        appearance.language_changed.connect(self._translate)
+
+    def add_page(self, key: str, icon: str, page: QWidget) -> None:
+        titled = framed(column(Label(self._appearance, key, "heading"), page, STRETCH, spacing=16))
+        self._pages.addWidget(titled)
+        tab = Button(self._appearance, key, "tab", icon=icon)
+        tab.setCheckable(True)
+        self._tab_group.addButton(tab, self._pages.indexOf(titled))
+        self._tabs.addWidget(tab)
+        self.tabs.append(tab)
+
+    def _translate(self) -> None:
+        self.setWindowTitle(self._appearance.text("settings.title"))

@@ -1,0 +1,129 @@
+"""The pages of the settings dialog."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QButtonGroup, QFileDialog, QFrame, QLayout, QSlider, QWidget
+
+from app.ui.controls import STRETCH, Button, Label, PlainLabel, Switch, column, row
+from app.ui.dialogs.chooser import make_chooser
+from app.ui.look.appearance import Appearance
+from app.ui.preferences import Preferences
+from app.ui.viewport import check_skin_folder
+
+_SLOWEST, _FASTEST = 0.2, 2.0  # rad/s, as the settings allow
+_SPEED_STEPS = 10  # slider positions per rad/s
+
+
+class Segments(QFrame):
+    """A few choices side by side. The words for a value are under `key`, in the same table."""
+
+    chosen = Signal(str)
+
+    def __init__(self, appearance: Appearance, key: str, values: tuple[str, ...], current: str) -> None:
+        super().__init__()
+        self.setObjectName("segments")
+        self.buttons = {value: Button(appearance, f"{key}.{value}", "segment") for value in values}
+        self.setLayout(row(*self.buttons.values(), spacing=2, margins=(3, 3, 3, 3)))
+        group = QButtonGroup(self)
+        for value, button in self.buttons.items():
+            button.setCheckable(True)
+            group.addButton(button)
+            button.setChecked(value == current)
+        group.buttonToggled.connect(self._announce)
+
+    def _announce(self) -> None:
+        self.chosen.emit(next(value for value, button in self.buttons.items() if button.isChecked()))
+
+
+def setting(appearance: Appearance, key: str, *controls: QWidget | QLayout) -> QLayout:
+    """A setting's name and hint, above its controls."""
+    name = Label(appearance, f"{key}.name", "strong")
+    return column(name, Label(appearance, f"{key}.hint", "hint", wrap=True), 6, *controls, spacing=2)
+
+
+class GeneralPage(QWidget):
+    def __init__(self, appearance: Appearance, preferences: Preferences) -> None:
+        super().__init__()
+        window = preferences.settings.window
+        self.language = Segments(appearance, "settings.language", ("system", "en", "zh"), window.language)
+        self.language.chosen.connect(lambda value: preferences.change("window", language=value))
+        self.theme = Segments(appearance, "settings.theme", ("system", "light", "dark"), window.theme)
+        self.theme.chosen.connect(lambda value: preferences.change("window", theme=value))
+        self.setLayout(
+            column(
+                setting(appearance, "settings.language", row(self.language, STRETCH)),
+                setting(appearance, "settings.theme", row(self.theme, STRETCH)),
+                spacing=22,
+            )
+        )
+
+
+class ViewPage(QWidget):
+    def __init__(self, appearance: Appearance, preferences: Preferences) -> None:
+        super().__init__()
+        self._appearance, self._preferences = appearance, preferences
+        self.shadows = Switch(appearance, "settings.shadows.switch", "settings.shadows.hint")
+        self.shadows.setChecked(preferences.settings.view.shadows)
+        self.shadows.toggled.connect(lambda is_on: preferences.change("view", shadows=is_on))
+
+        self.chooser = make_chooser(self, QFileDialog.FileMode.Directory)
+        self.chooser.fileSelected.connect(self.use_skin)
+        choose_button = Button(appearance, "settings.skin.choose", icon="folder")
+        choose_button.clicked.connect(self._choose_skin)
+        self.built_in_button = Button(appearance, "settings.skin.built_in")
+        self.built_in_button.clicked.connect(lambda: self.use_skin(""))
+        self.skin_folder = PlainLabel(style="muted", wrap=True)
+        self.skin_problem = PlainLabel(style="problem", wrap=True)
+
+        buttons = row(choose_button, self.built_in_button, STRETCH)
+        self.setLayout(
+            column(
+                setting(appearance, "settings.shadows", row(self.shadows, STRETCH)),
+                setting(appearance, "settings.skin", column(buttons, self.skin_folder, self.skin_problem)),
+                spacing=22,
+            )
+        )
+        self._show_skin(problem=None)
+
+    def use_skin(self, folder: str) -> None:
+        problem = check_skin_folder(folder, self._appearance.language) if folder else None
+        if problem is None:
+            self._preferences.change("view", skin_folder=folder)
+        self._show_skin(problem)
+
+    def _choose_skin(self) -> None:
+        self.chooser.setWindowTitle(self._appearance.text("settings.skin.name"))
+        self.chooser.show()
+
+    def _show_skin(self, problem: str | None) -> None:
+        folder = self._preferences.settings.view.skin_folder
+        self.skin_folder.setText(folder)
+        self.skin_folder.setVisible(bool(folder))
+        self.built_in_button.setVisible(bool(folder))
+        self.skin_problem.setText(problem or "")
+        self.skin_problem.setVisible(problem is not None)
+
+
+class ArmPage(QWidget):
+    def __init__(self, appearance: Appearance, preferences: Preferences) -> None:
+        super().__init__()
+        self._appearance, self._preferences = appearance, preferences
+        self.speed = QSlider(Qt.Orientation.Horizontal)
+        self.speed.setRange(round(_SLOWEST * _SPEED_STEPS), round(_FASTEST * _SPEED_STEPS))
+        self.speed.setPageStep(2)
+        self.speed.setValue(round(preferences.settings.arm.speed * _SPEED_STEPS))
+        self.speed.valueChanged.connect(self._change_speed)
+        self._reading = PlainLabel(style="strong")
+        self.setLayout(setting(appearance, "settings.speed", row(self.speed, self._reading, spacing=16)))
+        self._translate()
+        appearance.language_changed.connect(self._translate)
+
+    def _change_speed(self, position: int) -> None:
+        self._preferences.change("arm", speed=position / _SPEED_STEPS)
+        self._translate()
+
+    def _translate(self) -> None:
+        speed = f"{self._preferences.settings.arm.speed:.1f}"
+        self._reading.setText(self._appearance.text("settings.speed.reading", speed=speed))
+        self.speed.setAccessibleName(self._appearance.text("settings.speed.name"))

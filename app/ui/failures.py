@@ -1,0 +1,46 @@
+"""Catches what nobody expected, in Qt's slots, asyncio's callbacks and threads alike."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+log = logging.getLogger(__name__)
+
+
+@contextmanager
+def reporting_failures(report: Callable[[BaseException], None]) -> Iterator[None]:
+    """Log each uncaught exception, and pass it to `report` on the running loop's thread."""
+    loop = asyncio.get_running_loop()
+
+    def deliver(error: BaseException) -> None:
+        try:
+            report(error)
+        except Exception:  # or the report of a failure would fail and be reported for ever
+            log.exception("The failure could not be shown")
+
+    def handle(error: BaseException | None) -> None:
+        log.error("Unexpected failure", exc_info=error)
+        if error is not None:
+            loop.call_soon_threadsafe(deliver, error)
+
+    def handle_in_loop(_loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+        if "exception" in context:
+            handle(context["exception"])
+        else:
+            log.warning("%s", context["message"])
+
+    earlier = sys.excepthook, threading.excepthook
+    sys.excepthook = lambda _type, error, _traceback: handle(error)
+    threading.excepthook = lambda details: handle(details.exc_value)
+    loop.set_exception_handler(handle_in_loop)
+    try:
+        yield
+    finally:
+        sys.excepthook, threading.excepthook = earlier
+        loop.set_exception_handler(None)

@@ -1,0 +1,105 @@
+"""The bar along the top: what Deskhand is doing, and Stop."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QWidget
+
+from app.core.events import Activity
+from app.ui.controls import (
+    STRETCH,
+    Action,
+    Button,
+    Glyph,
+    IconButton,
+    Label,
+    PlainLabel,
+    attach_menu,
+    restyle,
+    row,
+)
+from app.ui.look.appearance import Appearance
+from app.ui.look.palette import Tone
+
+_TONES = {
+    Activity.READY: Tone.SUCCESS,
+    Activity.PLANNING: Tone.ACCENT,
+    Activity.WAITING: Tone.WARNING,
+    Activity.MOVING: Tone.ACCENT,
+    Activity.HALTED: Tone.DANGER,
+    Activity.LOST: Tone.DANGER,
+}
+_BUSY = (Activity.PLANNING, Activity.WAITING, Activity.MOVING)
+
+
+class StopButton(Button):
+    """Its shortcuts reach it from every dialog. Esc is one only while there is something to stop."""
+
+    def __init__(self, appearance: Appearance) -> None:
+        self._always = QKeySequence("Ctrl+.")
+        super().__init__(appearance, "stop.label", "stop", icon="stop", tone=Tone.ON_STOP)
+        self._add_shortcut(self._always)
+        self._escape = self._add_shortcut(QKeySequence(Qt.Key.Key_Escape))
+        self.set_busy(False)
+
+    def set_busy(self, is_busy: bool) -> None:
+        self._escape.setEnabled(is_busy)
+
+    def _add_shortcut(self, keys: QKeySequence) -> QShortcut:
+        shortcut = QShortcut(keys, self)
+        shortcut.setContext(Qt.ShortcutContext.ApplicationShortcut)
+        shortcut.setAutoRepeat(False)
+        shortcut.activated.connect(self.click)
+        return shortcut
+
+    def _translate(self) -> None:
+        super()._translate()
+        keys = self._always.toString(QKeySequence.SequenceFormat.NativeText)
+        self.setToolTip(self._appearance.text("stop.hint", keys=keys))
+
+
+class Header(QWidget):
+    stop_pressed = Signal()
+
+    def __init__(self, appearance: Appearance) -> None:
+        super().__init__()
+        self._appearance = appearance
+        self.activity = Label(appearance, f"activity.{Activity.READY}", "pill")
+        self._simulation = Label(appearance, "header.simulation", "pill")
+        for pill in (self.activity, self._simulation):
+            pill.setFixedHeight(22)
+
+        self.fold_button = IconButton(appearance, "header.hide_desk", "panel", shortcut="Ctrl+D")
+        self.settings_button = IconButton(appearance, "settings.title", "settings", shortcut="Ctrl+,")
+        more_button = IconButton(appearance, "header.more", "more")
+        menu = attach_menu(more_button)
+        self.clear_action = Action(appearance, "header.clear", self, icon="trash")
+        self.log_action = Action(appearance, "header.open_log", self, icon="folder")
+        self.quit_action = Action(appearance, "header.quit", self, icon="quit")
+        self.quit_action.setShortcut("Ctrl+Q")
+        menu.addActions([self.clear_action, self.log_action, self.quit_action])
+        menu.insertSeparator(self.quit_action)
+        self.addAction(self.quit_action)
+
+        self.stop_button = StopButton(appearance)
+        self.stop_button.pressed.connect(self.stop_pressed)  # not `clicked`, which waits for the release
+
+        title = (Glyph(appearance, "deskhand", size=28), 2, PlainLabel("Deskhand", "brand"), 8)
+        tools = (self.fold_button, self.settings_button, more_button, 6, self.stop_button)
+        self.setLayout(row(*title, self._simulation, self.activity, STRETCH, *tools, spacing=6))
+        self.show_activity(Activity.READY)
+        self._translate()
+        appearance.language_changed.connect(self._translate)
+
+    def show_activity(self, activity: Activity) -> None:
+        self.activity.set_key(f"activity.{activity}")
+        restyle(self.activity, "tone", _TONES[activity])
+        self.stop_button.set_busy(activity in _BUSY)
+
+    def show_closing(self) -> None:
+        self.show_activity(Activity.MOVING)
+        self.activity.set_key("activity.closing")
+
+    def _translate(self) -> None:
+        self._simulation.setToolTip(self._appearance.text("header.simulation_hint"))

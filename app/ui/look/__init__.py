@@ -1,0 +1,1 @@
+"""Colours, fonts, icons and the language: what every widget follows."""

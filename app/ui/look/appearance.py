@@ -1,0 +1,105 @@
+"""The language and theme in force."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import QDir, QLibraryInfo, QLocale, QObject, Qt, QTimer, QTranslator, Signal
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication, QWidget
+
+from app.core.wording import Wording, catalogue
+from app.ui.look import icons
+from app.ui.look.fonts import interface_font, warm_up_fonts
+from app.ui.look.palette import DARK, LIGHT, Palette, Tone, qt_palette, style_sheet
+from robot.phrase import Language
+
+SYSTEM = "system"
+_SCHEMES = {SYSTEM: Qt.ColorScheme.Unknown, "light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
+
+
+def prepare_application() -> None:
+    """Set what holds for every window, and load what would be slow to load later."""
+    QApplication.setStyle("Fusion")
+    QApplication.setFont(interface_font())
+    QApplication.setWindowIcon(icons.application_icon())
+    QDir.setSearchPaths("icons", [str(icons.FOLDER)])
+    warm_up_fonts()
+    for language in Language:
+        catalogue(language)
+
+
+def _system_language() -> Language:
+    preferred = QLocale.system().uiLanguages()
+    return Language.CHINESE if preferred and preferred[0].startswith("zh") else Language.ENGLISH
+
+
+class Appearance(QObject):
+    """Widgets take their words and colours from here, and take them again when it signals a change."""
+
+    language_changed = Signal()
+    theme_changed = Signal()
+
+    def __init__(self, language: str = SYSTEM, theme: str = SYSTEM) -> None:
+        super().__init__()
+        self.language = Language.ENGLISH
+        self.palette: Palette = LIGHT
+        self._theme = SYSTEM
+        self._is_theme_held = False
+        self._windows: list[QWidget] = []
+        # Qt's own words, in context menus and the file chooser.
+        self._qt_chinese = QTranslator(self)
+        self._qt_chinese.load("qtbase_zh_CN", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath))
+        QApplication.setPalette(qt_palette(self.palette))
+        QApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
+        self.choose(language, theme)
+
+    @property
+    def is_dark(self) -> bool:
+        return self.palette is DARK
+
+    def choose(self, language: str, theme: str) -> None:
+        """Take the settings' values: a language code, "light" or "dark", or "system" for either."""
+        self._set_language(_system_language() if language == SYSTEM else Language(language))
+        if theme != self._theme:
+            self._theme = theme
+            QApplication.styleHints().setColorScheme(_SCHEMES[theme])  # for the title bar
+        self._follow_theme()
+
+    def hold_theme(self, is_held: bool) -> None:
+        """Put off changes of theme. On a busy machine, restyling can take long enough to halt the arm."""
+        self._is_theme_held = is_held
+        if not is_held:
+            QTimer.singleShot(0, self, self._follow_theme)
+
+    def dress(self, window: QWidget) -> None:
+        """Keep a top-level window and its dialogs in the theme. Faster than styling the application."""
+        self._windows.append(window)
+        window.setStyleSheet(style_sheet(self.palette))
+
+    def text(self, key: str, /, **values: object) -> str:
+        """The words for a key of the `ui` table."""
+        return Wording(self.language).text(f"ui.{key}", **values)
+
+    def icon(self, name: str, tone: Tone = Tone.MUTED, size: int = 18, gap: int = 0) -> QIcon:
+        return icons.tinted_icon(name, self.palette.color_of(tone), size, gap)
+
+    def _set_language(self, language: Language) -> None:
+        if language is self.language:
+            return
+        self.language = language
+        if language is Language.CHINESE:
+            QApplication.installTranslator(self._qt_chinese)
+        else:
+            QApplication.removeTranslator(self._qt_chinese)
+        self.language_changed.emit()
+
+    def _follow_theme(self) -> None:
+        scheme = QApplication.styleHints().colorScheme() if self._theme == SYSTEM else _SCHEMES[self._theme]
+        palette = DARK if scheme is Qt.ColorScheme.Dark else LIGHT
+        if palette is self.palette or self._is_theme_held:
+            return
+        self.palette = palette
+        QApplication.setPalette(qt_palette(palette))
+        for window in self._windows:
+            window.setStyleSheet("")  # replacing a sheet takes longer than removing it and setting another
+            window.setStyleSheet(style_sheet(palette))
+        QTimer.singleShot(0, self, self.theme_changed.emit)  # two short stalls rather than one long one

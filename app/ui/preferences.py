@@ -1,0 +1,44 @@
+"""The settings in force: a change applies at once, and is written behind the window's back."""
+
+from __future__ import annotations
+
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from app.storage.settings import Settings, SettingsError, save_settings
+
+
+class Preferences(QObject):
+    changed = Signal()
+    not_saved = Signal(str)  # why
+
+    def __init__(self, path: Path, settings: Settings) -> None:
+        super().__init__()
+        self.settings = settings
+        self._path = path
+        self._saved = settings
+        self._writer = ThreadPoolExecutor(max_workers=1, thread_name_prefix="settings")
+
+    def change(self, section: str, /, **values: object) -> None:
+        updated = getattr(self.settings, section).model_copy(update=values)
+        settings = self.settings.model_copy(update={section: updated})
+        if settings != self.settings:
+            self.settings = settings
+            self._writer.submit(self._save)
+            self.changed.emit()
+
+    def close(self) -> None:
+        """Wait until the last change has been written."""
+        self._writer.shutdown()
+
+    def _save(self) -> None:
+        settings = self.settings
+        if settings is self._saved:
+            return  # an earlier call has already written this burst of changes
+        self._saved = settings
+        try:
+            save_settings(self._path, settings)
+        except SettingsError as error:
+            self.not_saved.emit(str(error))

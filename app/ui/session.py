@@ -1,0 +1,185 @@
+"""One run of the window: joins the widgets to the Companion, and ends both in good order."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+import random
+from collections.abc import Coroutine
+from typing import Any
+
+from PySide6.QtCore import QObject, QUrl
+from PySide6.QtGui import QDesktopServices
+
+from app.core.assembly import live_companion
+from app.core.events import DeskChanged
+from app.storage import paths
+from app.storage.database import StorageError
+from app.ui.look.appearance import Appearance
+from app.ui.preferences import Preferences
+from app.ui.startup import Startup
+from app.ui.window import CONVERSATION, MainWindow
+from robot.world.scene import SceneError, load_scene
+from robot.world.things import Thing
+
+HISTORY_PAGE = 100  # messages
+_LAYOUT_KEY = "window.layout"
+
+log = logging.getLogger(__name__)
+
+
+class Session(QObject):
+    """Make it with the asyncio loop running, wait for `quit_wanted`, then await `close`."""
+
+    def __init__(self, startup: Startup) -> None:
+        super().__init__()
+        self.quit_wanted = asyncio.Event()
+        self._database = startup.database
+        self._scene_things = startup.things
+        self._tasks: set[asyncio.Task[Any]] = set()
+
+        settings = startup.settings
+        self.preferences = Preferences(paths.settings_path(), settings)
+        self.appearance = Appearance(settings.window.language, settings.window.theme)
+        self.companion = live_companion(startup.things, settings, startup.database)
+        self.window = MainWindow(self.appearance, self.preferences)
+        self._connect()
+        self._apply_settings()
+
+        self.window.desk_panel.show_scene(startup.scene)
+        self.window.show_event(DeskChanged(self.companion.desk))
+        self.window.show_event(self.companion.activity)
+        self._unsubscribe = self.companion.subscribe(self.window.show_event)
+        self._show_older()
+        self._restore_layout()
+        for key, cause in startup.problems.items():
+            self._report(key, cause)
+
+    def report_failure(self, error: BaseException) -> None:
+        """After an exception that nobody expected, nothing can be trusted to watch the arm."""
+        self.companion.stop()
+        cause = f"{type(error).__name__}: {error}"
+        self.window.notices.tell(
+            self.appearance.text("problem.unexpected", cause=cause, log=paths.log_path())
+        )
+
+    async def close(self) -> None:
+        self._remember_layout()
+        self.window.show_closing()
+        try:
+            await self.companion.close()
+        finally:
+            self._unsubscribe()
+            for task in self._tasks:
+                task.cancel()
+            await asyncio.gather(*self._tasks, return_exceptions=True)
+            self.window.shut_down()
+            self.preferences.close()
+            if self._database is not None:
+                self._database.close()
+
+    def _connect(self) -> None:
+        window, companion = self.window, self.companion
+        window.quit_wanted.connect(self.quit_wanted.set)
+        window.header.stop_pressed.connect(companion.stop)
+        window.header.clear_action.triggered.connect(self._offer_clearing)
+        window.header.log_action.triggered.connect(self._open_log_folder)
+        window.halt_banner.reset_wanted.connect(lambda: self._start(companion.reset()))
+        window.chat.said.connect(self._say)
+        window.chat.composer.deselected.connect(lambda: companion.select(None))
+        window.chat.transcript.older_wanted.connect(self._show_older)
+        window.confirmation_dialog.answered.connect(self._confirm)
+        window.viewport.thing_clicked.connect(self._select)
+        window.viewport.thing_dropped.connect(self._move_thing)
+        window.desk_panel.scene_chosen.connect(lambda source: self._start(self._open_scene(source)))
+        window.desk_panel.put_back_button.clicked.connect(self._put_things_back)
+        self.preferences.changed.connect(self._apply_settings)
+        self.preferences.not_saved.connect(self._report_unsaved)
+
+    def _start(self, work: Coroutine[Any, Any, object]) -> None:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._finish)
+
+    def _finish(self, task: asyncio.Task[Any]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled():
+            task.result()  # hands a failure to the loop's exception handler now, not at garbage collection
+
+    def _say(self, text: str, plan_only: bool) -> None:
+        self._start(self.companion.say(text, conversation=CONVERSATION, plan_only=plan_only))
+
+    def _confirm(self, confirmation_id: int, approved: bool) -> None:
+        self._start(self.companion.confirm(confirmation_id, approved))
+
+    def _select(self, thing_id: str | None) -> None:
+        self.companion.select(thing_id)
+        if thing_id is not None:
+            self.window.chat.composer.field.setFocus()
+
+    def _move_thing(self, thing_id: str, x: float, y: float) -> None:
+        self._start(self.companion.move_thing(thing_id, x, y))
+
+    async def _open_scene(self, source: str) -> None:
+        try:
+            things = await asyncio.to_thread(load_scene, source, seed=random.randrange(2**31))
+        except SceneError as error:
+            self._report("problem.scene", str(error))
+            return
+        await self._set_desk(things)
+        self.window.desk_panel.show_scene(source)
+        self.preferences.change("desk", scene=source)
+
+    async def _set_desk(self, things: tuple[Thing, ...]) -> None:
+        await self.companion.set_desk(things)
+        self._scene_things = things
+
+    def _put_things_back(self) -> None:
+        self._start(self._set_desk(self._scene_things))
+
+    def _show_older(self) -> None:
+        shown = len(self.window.chat.transcript.messages)
+        messages = self.companion.history(CONVERSATION, limit=HISTORY_PAGE + 1, skip=shown)
+        self.window.chat.add_older(messages[-HISTORY_PAGE:], has_more=len(messages) > HISTORY_PAGE)
+
+    def _offer_clearing(self) -> None:
+        self.window.notices.ask(self.appearance.text("clear.question"), "clear.action", self._clear_history)
+
+    def _clear_history(self) -> None:
+        self.companion.clear_history(CONVERSATION)
+        self.window.chat.clear()
+
+    def _open_log_folder(self) -> None:
+        folder = paths.log_path().parent
+        if not QDesktopServices.openUrl(QUrl.fromLocalFile(folder)):
+            self._report("problem.log_folder", str(folder))
+
+    def _apply_settings(self) -> None:
+        settings = self.preferences.settings
+        self.appearance.choose(settings.window.language, settings.window.theme)
+        self.companion.language = self.appearance.language
+        self.companion.set_speed(settings.arm.speed)
+        self.window.viewport.set_look(settings.view.shadows, settings.view.skin_folder)
+
+    def _restore_layout(self) -> None:
+        if self._database is None:
+            return
+        try:
+            self.window.restore_layout(self._database.recall(_LAYOUT_KEY) or "")
+        except StorageError as error:
+            log.warning("The window's layout cannot be read: %s", error)
+
+    def _remember_layout(self) -> None:
+        if self._database is None:
+            return
+        try:
+            self._database.remember(_LAYOUT_KEY, self.window.saved_layout())
+        except StorageError as error:
+            log.warning("The window's layout cannot be saved: %s", error)
+
+    def _report_unsaved(self, cause: str) -> None:
+        self._report("problem.not_saved", cause)
+
+    def _report(self, key: str, cause: str) -> None:
+        log.warning("%s: %s", key, cause)
+        self.window.notices.tell(self.appearance.text(key, cause=cause))

@@ -1,0 +1,41 @@
+"""Saves a picture of the real window in mid-task, as docs/images/window.png.
+
+Run from the repository's root:
+    xvfb-run -a -s "-screen 0 2560x1600x24" python -m tests.app.ui.take_screenshot
+"""
+
+import asyncio
+import os
+import tempfile
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication
+
+from app.ui.launch import make_event_loop
+from app.ui.look.appearance import prepare_application
+from tests.app.ui.helpers import open_session, replies, send, until
+
+PICTURE = Path(__file__).parents[3] / "docs" / "images" / "window.png"
+
+
+async def take_screenshot():
+    async with open_session() as session:
+        window, companion = session.window, session.companion
+        session.preferences.change("window", language="en", theme="light")
+        window.resize(1240, 760)
+        send(window, "把蓝色方块叠在绿色方块上")
+        await until(lambda: replies(window))
+        session.preferences.change("arm", speed=0.5)
+        await asyncio.sleep(1)
+        send(window, "Put the red cube in the box")
+        await until(lambda: companion.desk.held == "red_cube" and companion.desk["red_cube"].xy[1] > 0.07, 60)
+        window.grab().save(str(PICTURE), quality=0)  # for PNG, the strongest compression
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as os.environ["DESKHAND_HOME"]:
+        loop = make_event_loop(QApplication([]))
+        prepare_application()
+        loop.run_until_complete(take_screenshot())
+        loop.close()
+    print(f"{PICTURE}: {PICTURE.stat().st_size // 1000} KB")

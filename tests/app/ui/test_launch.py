@@ -1,0 +1,113 @@
+"""The window as a process of its own, on a private X server with a window manager."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.skipif(
+    not all(map(shutil.which, ("Xvfb", "openbox", "xdotool"))), reason="needs Xvfb, openbox and xdotool"
+)
+RUN_WINDOW = "import sys; from app.ui.launch import run_window; sys.exit(run_window())"
+
+
+def until(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.05)
+    return result
+
+
+@contextmanager
+def running(*command, **options):
+    with subprocess.Popen(command, **options) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+            try:
+                process.wait(15)
+            finally:
+                process.kill()
+
+
+@pytest.fixture(scope="module")
+def display():
+    options = ("-displayfd", "1", "-screen", "0", "1366x768x24", "-noreset", "-nolisten", "tcp")
+    with running("Xvfb", *options, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        name = f":{server.stdout.readline().strip()}"
+        with running("openbox", env={**os.environ, "DISPLAY": name}, stderr=subprocess.DEVNULL):
+            yield name
+
+
+@pytest.fixture
+def launch(display, monkeypatch):
+    monkeypatch.setenv("DISPLAY", display)
+    monkeypatch.setenv("QT_QPA_PLATFORM", "xcb")
+    with ExitStack() as stack:
+        yield lambda: stack.enter_context(running(sys.executable, "-c", RUN_WINDOW, start_new_session=True))
+
+
+def xdotool(*arguments):
+    return subprocess.run(["xdotool", *arguments], capture_output=True, text=True, check=False).stdout.strip()
+
+
+def has_focus(process):
+    return xdotool("getactivewindow", "getwindowpid") == str(process.pid)
+
+
+def descendants(pid):
+    found = []
+    for listing in Path(f"/proc/{pid}/task").glob("*/children"):
+        with suppress(FileNotFoundError, ProcessLookupError):
+            found += [int(child) for child in listing.read_text().split()]
+    return found + [each for child in found for each in descendants(child)]
+
+
+def is_alive(pid):
+    with suppress(FileNotFoundError, ProcessLookupError):
+        return "State:\tZ" not in Path(f"/proc/{pid}/status").read_text()
+    return False
+
+
+def test_a_second_launch_raises_the_first_window_even_after_a_crash(launch):
+    crashed = launch()
+    until(lambda: has_focus(crashed))
+    crashed.kill()
+    crashed.wait()
+
+    first = launch()
+    until(lambda: has_focus(first))
+    xdotool("getactivewindow", "windowminimize", "--sync")
+    until(lambda: not has_focus(first))
+    assert launch().wait(20) == 0
+    until(lambda: has_focus(first))
+
+    os.killpg(first.pid, signal.SIGINT)  # as Ctrl+C in its terminal does
+    assert first.wait(20) == 0
+
+
+@pytest.mark.parametrize("way", ["closing the window", "SIGTERM"])
+def test_quitting_in_mid_task_leaves_no_process_behind(launch, capfd, way):
+    process = launch()
+    until(lambda: has_focus(process))
+    drawing = until(lambda: descendants(process.pid))
+    xdotool("type", "put the red cube in the box\n")
+    until(lambda: len(descendants(process.pid)) > len(drawing))
+    time.sleep(2)
+    children = descendants(process.pid)
+
+    if way == "SIGTERM":
+        process.terminate()
+    else:
+        xdotool("key", "alt+F4")
+    assert process.wait(20) == 0
+    until(lambda: not any(map(is_alive, children)), seconds=2)
+    assert "Traceback" not in capfd.readouterr().err

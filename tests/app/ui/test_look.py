@@ -1,0 +1,39 @@
+import pytest
+from PySide6.QtGui import QColor
+from PySide6.QtSvg import QSvgRenderer
+
+from app.core.events import Activity, Progress
+from app.core.wording import catalogue
+from app.ui.look import icons
+from app.ui.look.palette import DARK, LIGHT
+from robot.phrase import Language
+from robot.world.scene import preset_names
+
+
+def luminance(color):
+    red, green, blue = (
+        part / 12.92 if part <= 0.04045 else ((part + 0.055) / 1.055) ** 2.4
+        for part in QColor(color).getRgbF()[:3]
+    )
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+
+
+@pytest.mark.parametrize("palette", [LIGHT, DARK], ids=["light", "dark"])
+def test_text_has_the_contrast_that_wcag_aa_asks_for(palette):
+    pairs = [
+        (ink, paper) for ink in ("text", "muted") for paper in ("canvas", "surface", "inset", "warning_soft")
+    ]
+    pairs += [(tone, f"{tone}_soft") for tone in ("accent", "success", "warning", "danger")]
+    pairs += [("on_accent", "accent"), ("on_stop", "stop")]
+    for pair in pairs:
+        darker, lighter = sorted(luminance(getattr(palette, name)) for name in pair)
+        assert (lighter + 0.05) / (darker + 0.05) >= 4.5, pair
+
+
+def test_every_state_has_words_and_every_step_an_icon(application):
+    keys = [f"ui.activity.{each}" for each in Activity] + [f"ui.progress.{each}" for each in Progress]
+    keys += [f"ui.scenes.{name}" for name in preset_names()]
+    for language in Language:
+        assert set(keys) <= set(catalogue(language))
+    for progress in Progress:
+        assert QSvgRenderer(str(icons.FOLDER / f"step-{progress}.svg")).isValid()

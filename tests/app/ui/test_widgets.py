@@ -1,0 +1,162 @@
+"""The window on its own, shown events directly."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QApplication, QFileDialog, QScrollBar, QWidget
+
+from app.core.events import Activity, ActivityChanged, Confirmation, ConfirmationClosed, Notice, Preview
+from app.storage.settings import Settings
+from app.ui.preferences import Preferences
+from app.ui.window import MainWindow
+
+
+def confirmation(number, reason="The <glass> is fragile."):
+    no_pictures = Preview((), 0.1, (), frozenset())
+    return Confirmation(number, "main", ("Pick up the glass",), ("the glass",), (reason,), 30, no_pictures)
+
+
+@pytest.fixture
+def window(qtbot, appearance, tmp_path):
+    preferences = Preferences(tmp_path / "settings.toml", Settings())
+    window = MainWindow(appearance, preferences)
+    with qtbot.waitExposed(window):
+        window.show()
+    yield window
+    window.shut_down()
+    window.deleteLater()
+    preferences.close()
+
+
+@pytest.fixture
+def answers(window):
+    given = []
+    window.confirmation_dialog.answered.connect(lambda *answer: given.append(answer))
+    return given
+
+
+def activate(qtbot, dialog):
+    dialog.show()
+    dialog.activateWindow()
+    qtbot.waitUntil(lambda: QApplication.activeWindow() is dialog)
+
+
+def test_the_confirmation_says_what_and_why_and_blocks_nothing(window):
+    window.show_event(confirmation(1))
+    dialog = window.confirmation_dialog
+    assert dialog.isVisible()
+    assert QApplication.activeModalWidget() is None
+    assert (dialog.steps.text(), dialog.things.text()) == ("1. Pick up the glass", "The glass")
+    assert dialog.reasons.text() == "The <glass> is fragile."
+    assert "30 s" in dialog.countdown.text()
+    stop = window.header.stop_button
+    assert not dialog.frameGeometry().contains(stop.mapToGlobal(stop.rect().center()))
+
+
+@pytest.mark.parametrize("key", [Qt.Key.Key_Return, Qt.Key.Key_Space])
+def test_a_key_pressed_by_habit_denies(qtbot, window, answers, key):
+    window.show_event(confirmation(1))
+    activate(qtbot, window.confirmation_dialog)
+    qtbot.keyClick(QApplication.focusWidget(), key)
+    assert answers == [(1, False)]
+
+
+def test_closing_the_confirmation_denies(window, answers):
+    window.show_event(confirmation(1))
+    window.confirmation_dialog.close()
+    assert answers == [(1, False)]
+    assert not window.confirmation_dialog.isVisible()
+
+
+def test_a_withdrawn_confirmation_is_not_answered_and_the_next_follows(window, answers):
+    window.show_event(confirmation(1))
+    window.show_event(confirmation(2, "Another reason."))
+    window.show_event(ConfirmationClosed(1))
+    assert window.confirmation_dialog.reasons.text() == "Another reason."
+    window.confirmation_dialog.approve_button.click()
+    assert answers == [(2, True)]
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [(Qt.Key.Key_Escape,), (Qt.Key.Key_Period, Qt.KeyboardModifier.ControlModifier)],
+    ids=["esc", "ctrl"],
+)
+def test_stop_is_reached_from_every_dialog(qtbot, window, keys):
+    window.show_event(ActivityChanged(Activity.MOVING))
+    window.show_event(confirmation(1))
+    for each in (window.confirmation_dialog, window, window.settings_dialog, window.desk_panel.chooser):
+        activate(qtbot, each)
+        with qtbot.waitSignal(window.header.stop_pressed, timeout=1000):
+            qtbot.keyClick(QApplication.focusWidget() or each, *keys)
+
+
+def test_escape_closes_a_dialog_when_there_is_nothing_to_stop(qtbot, window):
+    activate(qtbot, window.settings_dialog)
+    with qtbot.assertNotEmitted(window.header.stop_pressed):
+        qtbot.keyClick(window.settings_dialog, Qt.Key.Key_Escape)
+    assert not window.settings_dialog.isVisible()
+
+
+@pytest.mark.parametrize(("activity", "action"), [(Activity.HALTED, "Reset"), (Activity.LOST, "Restart")])
+def test_a_latched_arm_shows_a_banner_until_it_is_ready(qtbot, window, activity, action):
+    banner = window.halt_banner
+    window.show_event(ActivityChanged(activity, "What happened."))
+    assert (banner.isVisible(), banner.detail.text(), banner.button.text()) == (
+        True,
+        "What happened.",
+        action,
+    )
+    activate(qtbot, window)
+    with qtbot.waitSignal(banner.reset_wanted, timeout=1000):
+        qtbot.keyClick(window, Qt.Key.Key_R, Qt.KeyboardModifier.ControlModifier)
+    window.show_event(ActivityChanged(Activity.READY))
+    assert not banner.isVisible()
+
+
+def test_notices_do_not_pile_up(window):
+    for text in ("a", "b", "c", "d", "c"):
+        window.show_event(Notice(text))
+    assert [banner.text for banner in window.notices.banners] == ["b", "d", "c"]
+    for banner in list(window.notices.banners):
+        banner.dismiss_button.click()
+    assert not window.notices.isVisible()
+
+
+def test_a_change_of_theme_waits_until_the_arm_is_still(qtbot, window, appearance):
+    def is_dark():
+        return window.grab().toImage().pixelColor(2, 2).lightness() < 60
+
+    window.show_event(ActivityChanged(Activity.MOVING))
+    appearance.choose("en", "dark")
+    assert not is_dark()
+    window.show_event(ActivityChanged(Activity.READY))
+    qtbot.waitUntil(is_dark)
+
+
+def test_every_control_has_a_name_and_takes_the_keyboard(window):
+    in_choosers = {
+        each for chooser in window.findChildren(QFileDialog) for each in chooser.findChildren(QWidget)
+    }
+    for control in set(window.findChildren(QWidget)) - in_choosers:
+        if isinstance(control, QAbstractButton):
+            assert control.accessibleName() or control.text(), control
+            assert control.focusPolicy() & Qt.FocusPolicy.TabFocus, control
+        elif isinstance(control, QAbstractSlider) and not isinstance(control, QScrollBar):
+            assert control.accessibleName()
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_everything_fits_a_small_laptop(window, appearance, language):
+    appearance.choose(language, "light")
+    window.show_event(ActivityChanged(Activity.HALTED, "A long account. " * 12))
+    window.show_event(Notice("/a/very/long/path" * 200))
+    for each in (window, window.settings_dialog, window.confirmation_dialog):
+        each.layout().activate()
+        assert each.minimumSizeHint().width() <= 1000
+        assert each.minimumSizeHint().height() <= 700
+
+
+def test_an_unreadable_layout_is_passed_over(window):
+    size = window.size()
+    window.restore_layout('{"geometry": 5')
+    assert window.size() == size
