@@ -6,6 +6,7 @@ The CPU figures need Linux or macOS.
 """
 
 import argparse
+import itertools
 import math
 import os
 import time
@@ -49,7 +50,7 @@ def run(things, options, seconds, desks_per_second):
         raise SystemExit("OpenGL is not available.")
     after = os.times()
     drawing = after.children_user + after.children_system - before.children_user - before.children_system
-    stall = max(later - earlier for earlier, later in zip(ticks[1:], ticks[2:], strict=False))
+    stall = max(later - earlier for earlier, later in itertools.pairwise(ticks[1:]))
     return view.frames_drawn - 1, time.process_time() - first[1], drawing, first[0] - ticks[0], stall
 
 

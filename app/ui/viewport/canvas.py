@@ -5,16 +5,18 @@ from __future__ import annotations
 from dataclasses import replace
 
 from PySide6.QtCore import Qt, QTimer, Signal, Slot
-from PySide6.QtGui import QImage, QPainter, QPaintEvent
+from PySide6.QtGui import QHideEvent, QImage, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from app.core.wording import Wording
+from app.ui.look.palette import DARK, LIGHT, Palette
 from app.ui.viewport import overlays
 from app.ui.viewport.renderer import Renderer
 from app.ui.viewport.shot import Look, Picture, Shot
 from robot.phrase import Language
 
 SETTLE_MS = 180  # this long without a change counts as rest
+IDLE_MS = 30_000  # hidden for this long, it lets the drawing process go
 
 
 class Canvas(QWidget):
@@ -34,6 +36,8 @@ class Canvas(QWidget):
         self._picture: Picture | None = None
         self._settle = QTimer(self, singleShot=True, interval=SETTLE_MS)
         self._settle.timeout.connect(self._draw_crisply)
+        self._idle = QTimer(self, singleShot=True, interval=IDLE_MS)
+        self._idle.timeout.connect(self._release)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     def set_dark(self, dark: bool) -> None:
@@ -50,6 +54,10 @@ class Canvas(QWidget):
 
     def _paint_overlays(self, painter: QPainter) -> None:
         """Whatever goes on top of the picture."""
+
+    @property
+    def _colors(self) -> Palette:
+        return DARK if self._look.dark else LIGHT
 
     @property
     def _aspect(self) -> float:
@@ -111,6 +119,12 @@ class Canvas(QWidget):
         self.setAccessibleDescription(self._wording.text("viewport.unavailable"))
         self.update()
 
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._idle.start()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._idle.stop()
+
     def paintEvent(self, event: QPaintEvent) -> None:
         self._refresh()  # being shown, resized or moved to another screen all end up here
         with QPainter(self) as painter:
@@ -121,7 +135,7 @@ class Canvas(QWidget):
                 message = self._wording.text(
                     "viewport.unavailable" if self.has_failed else "viewport.loading"
                 )
-                overlays.paint_message(painter, self.rect(), message, self._look.dark)
+                overlays.paint_message(painter, self.rect(), message, self._colors)
                 return
             image = QImage(picture.pixels, picture.width, picture.height, QImage.Format.Format_RGB32)
             painter.drawImage(self.rect(), image)

@@ -67,7 +67,7 @@ class DeskView(Canvas):
 
     def set_dark(self, dark: bool) -> None:
         super().set_dark(dark)
-        self._reset_button.setStyleSheet(overlays.button_style(dark))
+        self._reset_button.setStyleSheet(overlays.button_style(self._colors))
 
     def set_language(self, language: Language) -> None:
         self._wording = Wording(language)
@@ -150,22 +150,26 @@ class DeskView(Canvas):
         shot = Shot(desk, self.orbit, self._pixel_size, self._look, self._selected)
         if self._preview is None or not self._preview.frames:
             return shot
-        ends = self._preview.frames[-1].things
+        ends = self._preview.frames[-1].moved_since(desk)
         ghosts = tuple(thing for thing in ends if thing.id in self._preview.moved and thing.id in desk)
         return replace(shot, path=self._preview.path, ghosts=ghosts)
 
     def _paint_overlays(self, painter: QPainter) -> None:
         hint = self._wording.text("viewport.keys" if self._shows_keys else "viewport.hint")
-        overlays.paint_hint(painter, self.rect(), hint, self._look.dark)
+        overlays.paint_hint(painter, self.rect(), hint, self._colors)
         if self._shows_keys:
-            overlays.paint_focus(painter, self.rect())
-        for thing_id, colors in {self._hovered: overlays.HOVERED, self._selected: overlays.SELECTED}.items():
+            overlays.paint_focus(painter, self.rect(), self._colors)
+        labels = {
+            self._hovered: (self._colors.surface, self._colors.text),
+            self._selected: (self._colors.on_accent, self._colors.accent),
+        }
+        for thing_id, (ink, paper) in labels.items():
             thing = self._shown_thing(thing_id)
             if thing is None or self.screen_point_of(thing.id) is None:
                 continue
             if pixel := self._lens.pixel_of((*thing.xy, thing.top + thing.radius / 3)):
                 foot = QPointF(pixel[0], pixel[1] - LABEL_LIFT)
-                overlays.paint_label(painter, self.rect(), foot, self.label_of(thing), colors)
+                overlays.paint_label(painter, self.rect(), foot, self.label_of(thing), ink, paper)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._place_button()

@@ -13,8 +13,8 @@ from app.ui.viewport.shot import Shot
 from robot.arm.looks.stage import Stage
 from robot.world.things import Point, Thing
 
-ACCENT = (0.16, 0.47, 1.0, 1.0)
-GHOST_OPACITY = 0.45
+ACCENT = (0.0, 0.47, 0.45, 1.0)  # stands out on the wood in either theme
+GHOST_OPACITY = 0.38
 LINE_RADIUS = 0.0012  # m
 RING_GAP = 0.006  # m between a selected thing and its ring
 DOT_RADIUS = 0.0017
@@ -23,8 +23,8 @@ MOST_DOTS = 160
 
 
 def add_marks(stage: Stage, shot: Shot) -> None:
-    if shot.selected in shot.desk:
-        _add_ring(stage, shot.desk[str(shot.selected)])
+    if shot.selected is not None and shot.selected in shot.desk:
+        _add_ring(stage, shot.desk[shot.selected])
     for thing in shot.ghosts:
         stage.add_ghost(thing, GHOST_OPACITY)
     for point in _evenly_along(shot.path):

@@ -91,7 +91,8 @@ class Lens:
 
     def ray_through(self, x: float, y: float) -> Array:
         """The direction from the eye through a pixel."""
-        return np.array([x - self.width / 2, self.height / 2 - y, self._focal_length]) @ self.orbit.axes
+        offset = np.array([x - self.width / 2, self.height / 2 - y, self._focal_length])
+        return np.asarray(offset @ self.orbit.axes)
 
     def point_at_height(self, x: float, y: float, height: float) -> tuple[float, float] | None:
         """Where the ray through a pixel meets a level plane; None beyond the horizon."""

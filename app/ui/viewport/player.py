@@ -17,7 +17,7 @@ from robot.world.things import Point
 
 FRAME_MS = 33
 END_PAUSE = 0.9  # s on the end state before it starts again
-HAND_HEIGHT = 0.07  # m above the fingertips that stay in the picture
+HAND_HEIGHT = 0.11  # m above the fingertips that stay in the picture
 
 
 class PreviewPlayer(Canvas):
@@ -55,6 +55,9 @@ class PreviewPlayer(Canvas):
     def shut_down(self) -> None:
         self.stop()
         super().shut_down()
+
+    def _draw_crisply(self) -> None:
+        """It never rests for long, and a crisp picture in each pause would flicker."""
 
     def _compose(self) -> Shot | None:
         if self._preview is None:

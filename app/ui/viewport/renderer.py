@@ -22,6 +22,7 @@ from PySide6.QtGui import QGuiApplication
 from app.ui.viewport.shot import Shot
 
 PIPE_BYTES = 1 << 20  # a picture then crosses in a few reads, each of which has to win back the GIL
+GO_ON = pickle.dumps(None)
 
 log = logging.getLogger(__name__)
 
@@ -83,15 +84,19 @@ class Renderer(QObject):
         with self._changed:
             self._process = process
         with suppress(OSError, EOFError, pickle.UnpicklingError), process:
-            while (message := self._next_message()) is not None:
+            unfinished = False
+            while (message := self._next_message(unfinished)) is not None:
                 process.stdin.write(message)
                 process.stdin.flush()
-                self.drawn.emit(pickle.load(process.stdout))
+                picture = pickle.load(process.stdout)
+                unfinished = picture is None
+                if not unfinished:
+                    self.drawn.emit(picture)
             process.kill()
         return process.wait()
 
-    def _next_message(self) -> bytes | None:
+    def _next_message(self, unfinished: bool) -> bytes | None:
         with self._changed:
-            self._changed.wait_for(lambda: self._stopping or self._waiting is not None)
-            message, self._waiting = self._waiting, None
+            self._changed.wait_for(lambda: self._stopping or self._waiting or unfinished)
+            message, self._waiting = self._waiting or GO_ON, None
             return None if self._stopping else message

@@ -1,4 +1,7 @@
-"""The drawing process: answers each pickled Shot on its input with a Picture, until the input ends."""
+"""The drawing process. It answers each pickled Shot with a Picture.
+
+An answer of None means that the picture needs more work: send None to go on, or a newer Shot.
+"""
 
 from __future__ import annotations
 
@@ -35,9 +38,13 @@ def main() -> None:
     driver = str(context.functions().glGetString(GL_RENDERER)).lower()
     studio = Studio(accelerated=not any(name in driver for name in SOFTWARE_RENDERERS))
     try:
-        while sys.stdin.buffer.peek(1):  # type: ignore[attr-defined]
-            pickle.dump(studio.draw(pickle.load(sys.stdin.buffer)), pictures)
+        while True:
+            if (shot := pickle.load(sys.stdin.buffer)) is not None:
+                work = studio.draw(shot)
+            pickle.dump(next(work), pictures)
             pictures.flush()
+    except (EOFError, BrokenPipeError):
+        pass  # the app has gone
     finally:
         studio.close()
 

@@ -32,8 +32,8 @@ ARM_FINISHES = {
 }
 
 
-def add_visual(spec: mujoco.MjSpec, body: mujoco.MjsBody, mesh: Mesh, finish: Finish) -> None:
-    """Show a mesh on a body. It has no mass and touches nothing."""
+def add_visual(spec: mujoco.MjSpec, body: mujoco.MjsBody, mesh: Mesh, finish: Finish) -> str:
+    """Show a mesh on a body. It has no mass and touches nothing. Returns the name of its assets."""
     name = f"look/{len(spec.meshes)}"
     rgba = [*finish.color, finish.opacity]
     spec.add_material(name=name, rgba=rgba, specular=finish.gloss, shininess=0.35, emission=finish.glow)
@@ -55,3 +55,4 @@ def add_visual(spec: mujoco.MjSpec, body: mujoco.MjsBody, mesh: Mesh, finish: Fi
         conaffinity=0,
         density=0,
     )
+    return name

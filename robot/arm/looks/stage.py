@@ -9,7 +9,7 @@ import numpy as np
 
 from robot.arm.looks.body import Body, built_in_body
 from robot.arm.looks.finishes import ARM_FINISHES, HIDDEN_GROUP, add_visual
-from robot.arm.looks.room import add_room
+from robot.arm.looks.room import PLAIN_WOOD, add_room
 from robot.arm.looks.things import looks_of
 from robot.arm.simulation.model import ARM, build_spec, pose_model
 from robot.arm.so101 import HOME
@@ -61,6 +61,14 @@ class Stage:
         everything = mujoco.mjtCatBit.mjCAT_ALL
         mujoco.mjv_updateScene(self.model, self.data, self._options, None, camera, everything, self.scene)
         self.scene.flags[mujoco.mjtRndFlag.mjRND_SHADOW] = shadows
+
+    def leave_out_grain(self) -> None:
+        """Give the desk top its average colour, which saves software GL a quarter of its time."""
+        for geom in self.scene.geoms[: self.scene.ngeom]:
+            if geom.texid >= 0:
+                geom.texid = geom.matid = -1
+                geom.rgba[:3] = PLAIN_WOOD
+                return
 
     def spare_geom(self) -> mujoco.MjvGeom:
         """One more geom in the scene, for the caller to fill in."""
