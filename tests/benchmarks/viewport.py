@@ -9,7 +9,9 @@ import argparse
 import itertools
 import math
 import os
+import statistics
 import time
+from dataclasses import dataclass, field
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
@@ -21,37 +23,55 @@ from robot.world.desk import Desk
 from robot.world.scene import load_scene
 
 
-def run(things, options, seconds, desks_per_second):
-    """Frames drawn after the first, the app's and the drawing process's CPU, and the longest stall."""
+@dataclass
+class Run:
+    """Times are seconds. Frames, pixels and the app's CPU count from the first picture."""
+
+    frames: int = 0
+    pixels: list[int] = field(default_factory=list)
+    first_picture_after: float = 0.0
+    app_cpu: float = 0.0
+    drawing_cpu: float = 0.0
+    longest_gap: float = 0.0
+
+
+def children_cpu():
+    times = os.times()
+    return times.children_user + times.children_system
+
+
+def measure(things, options, seconds):
     view = Viewport(Language.ENGLISH)
     view.set_look(not options.no_shadows, options.skin)
     view.resize(options.width, options.height)
     view.show()
-    loop, ticks, first = QEventLoop(), [time.perf_counter()], []
+    run, loop, ticks = Run(), QEventLoop(), []
+    began, cpu_before = time.perf_counter(), children_cpu()
 
     def move():
-        ticks.append(time.perf_counter())
-        sway = 0.5 * math.sin(2 * ticks[-1])
+        ticks.append(now := time.perf_counter() - began)
+        sway = 0.5 * math.sin(2 * now)
         view.show_desk(Desk(things, (sway, *HOME[1:5], 0.5 + sway)))
-        if view.frames_drawn and not first:
-            first.extend([ticks[-1], time.process_time()])
-        if view.has_failed or (first and ticks[-1] >= first[0] + seconds):
+        if view.frames_drawn:
+            if not run.pixels:
+                run.first_picture_after, run.app_cpu = now, time.process_time()
+            run.pixels.append(view.pixels_drawn)
+        if view.has_failed or (run.pixels and now >= run.first_picture_after + seconds):
             loop.quit()
 
-    timer = QTimer(interval=1000 // desks_per_second, timerType=Qt.TimerType.PreciseTimer)
+    timer = QTimer(interval=1000 // options.rate, timerType=Qt.TimerType.PreciseTimer)
     timer.timeout.connect(move)
     timer.start()
-    before = os.times()
     loop.exec()
     timer.stop()
     view.shut_down()
     view.close()
     if view.has_failed:
         raise SystemExit("OpenGL is not available.")
-    after = os.times()
-    drawing = after.children_user + after.children_system - before.children_user - before.children_system
-    stall = max(later - earlier for earlier, later in itertools.pairwise(ticks[1:]))
-    return view.frames_drawn - 1, time.process_time() - first[1], drawing, first[0] - ticks[0], stall
+    run.frames, run.app_cpu = view.frames_drawn - 1, time.process_time() - run.app_cpu
+    run.drawing_cpu = children_cpu() - cpu_before
+    run.longest_gap = max(later - earlier for earlier, later in itertools.pairwise(ticks))
+    return run
 
 
 def main():
@@ -67,14 +87,17 @@ def main():
     application = QApplication([])
     things = tuple(load_scene(options.scene))
 
-    _, _, start_up_cpu, start_up, _ = run(things, options, 0, options.rate)
-    frames, app_cpu, drawing_cpu, _, stall = run(things, options, options.seconds, options.rate)
+    start_up, run = measure(things, options, 0), measure(things, options, options.seconds)
+    share = statistics.mean(run.pixels) / (options.width * options.height)
     print(f"{options.width}×{options.height} on {application.platformName()}, {len(things)} things")
-    print(f"frames a second        {frames / options.seconds:6.1f}")
-    print(f"drawing CPU per frame  {1000 * (drawing_cpu - start_up_cpu) / frames:6.1f} ms")
-    print(f"app CPU per frame      {1000 * app_cpu / frames:6.1f} ms")
-    print(f"first picture after    {start_up:6.1f} s")
-    print(f"longest gap in the app {1000 * stall:6.0f} ms, with a tick every {1000 // options.rate} ms")
+    print(f"frames a second        {run.frames / options.seconds:6.1f}")
+    print(f"share of pixels drawn  {share:6.0%}")
+    print(f"drawing CPU per frame  {1000 * (run.drawing_cpu - start_up.drawing_cpu) / run.frames:6.1f} ms")
+    print(f"app CPU per frame      {1000 * run.app_cpu / run.frames:6.1f} ms")
+    print(f"first picture after    {run.first_picture_after:6.1f} s")
+    print(
+        f"longest gap in the app {1000 * run.longest_gap:6.0f} ms between ticks of {1000 // options.rate} ms"
+    )
 
 
 if __name__ == "__main__":

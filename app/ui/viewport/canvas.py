@@ -49,6 +49,11 @@ class Canvas(QWidget):
         self._is_shut_down = True
         self._release()
 
+    @property
+    def pixels_drawn(self) -> int:
+        """How many pixels the latest picture has."""
+        return self._picture.width * self._picture.height if self._picture else 0
+
     def _compose(self) -> Shot | None:
         raise NotImplementedError
 

@@ -6,7 +6,7 @@ import math
 import statistics
 
 MOST_PIXELS, FEWEST_PIXELS = 500_000, 160_000
-TOO_SLOW, QUICK = 0.023, 0.016  # s per picture
+TOO_SLOW, QUICK = 0.025, 0.02  # s per picture
 STEP = 1.25
 SAMPLE = 7  # pictures per decision, so that a single hiccup changes nothing
 
