@@ -1,0 +1,167 @@
+"""Builds single clauses that ask for something to be done, or not to be done."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from robot.language.building.found import Found, Mismatch, builds
+from robot.language.building.references import EVERYTHING, IT, all_of, is_pronoun, subject_in
+from robot.language.chart import Features, Match
+from robot.language.request import (
+    Allow,
+    Amount,
+    Arrange,
+    Danger,
+    Direction,
+    Forbid,
+    Gesture,
+    Motion,
+    Move,
+    OneOf,
+    Order,
+    Pattern,
+    Pick,
+    Place,
+    Pointer,
+    Recall,
+    Relation,
+    Remark,
+    Repeat,
+    Shift,
+    Talk,
+    Things,
+    Unsafe,
+)
+
+RIVAL_COST = 2  # how much dearer than the best reading another may be, and still be tried on the desk
+_REVERSE = {
+    Order.AS_SAID: Order.REVERSED,
+    Order.BIG_FIRST: Order.SMALL_FIRST,
+    Order.SMALL_FIRST: Order.BIG_FIRST,
+}
+
+
+@builds("clause")
+def move(found: Found) -> Move | Arrange:
+    things = subject_in(found) or IT
+    places = found.all("place", Place)
+    if not places:
+        return Move(things, Place(Relation(found.need("relation", str))))
+    if len(places) > 1:
+        return _chain(things, places)
+    (to,) = places
+    if to.relation in (Relation.BIGGER, Relation.SMALLER):
+        raise Mismatch
+    if "into" in found and to.relation not in (Relation.IN, Relation.THERE, Relation.TO):
+        raise Mismatch  # tossing a thing into a bin is a way of speaking; anywhere else it is throwing
+    if "placing" in found and to.relation is Relation.OVER:
+        to = replace(to, relation=Relation.ON)
+    if "stacking" in found and to.relation is Relation.TO:
+        to = replace(to, relation=Relation.ON)
+    if "stacking" in found and things.amount is not Amount.THE:
+        return Arrange(Pattern.TOWER, things, at=to)
+    return Move(things, to)
+
+
+def _chain(top: Things, places: tuple[Place, ...]) -> Arrange:
+    """Reads "A on B on C" as a tower."""
+    bases = [place.landmark for place in places if place.relation is Relation.ON and place.landmark]
+    if len(bases) < len(places):
+        raise Mismatch
+    levels = Things(parts=(*reversed(bases), top), amount=Amount.ALL)
+    return Arrange(Pattern.TOWER, levels, Order.AS_SAID)
+
+
+def merge_readings(rivals: list[Match]) -> Features:
+    """Keeps each way to attach the places in "put the cube on the pad in the box"."""
+    by_subject: dict[str, Move | Arrange] = {}
+    for _, cost, ((_, clause),) in rivals:
+        if cost <= rivals[0][1] + RIVAL_COST and isinstance(clause, Move | Arrange) and clause.things:
+            by_subject.setdefault(clause.things.said, clause)
+    readings = tuple(by_subject.values())
+    return (("clause", OneOf(readings) if len(readings) > 1 else readings[0]),)
+
+
+@builds("clause")
+def pick(found: Found) -> Pick:
+    return Pick(subject_in(found) or IT)
+
+
+@builds("clause")
+def shift(found: Found) -> Shift:
+    things = subject_in(found)
+    direction = Direction(found.need("direction", str))
+    if "unsaid" in found and direction not in (Direction.UP, Direction.DOWN):
+        things = Things(pointer=Pointer.UNSAID)  # Chinese leaves out what was just spoken of
+    return Shift(things, direction, found.one("distance", float), found.one("landmark", Things))
+
+
+@builds("clause")
+def arrange(found: Found) -> Arrange:
+    pattern = Pattern(found.need("pattern", str))
+    things = subject_in(found)
+    if pattern is Pattern.SWAP and (partner := found.one("partner", Things)):
+        things = Things(parts=(things or IT, partner), amount=Amount.ALL, said=found.said)
+    if things is not None and pattern is not Pattern.CLEAR:
+        things = all_of(things)
+    order = found.member("order", Order)
+    if "by_size" in found and order in (None, Order.AS_SAID) and not {"first", "last"} & dict(found.features).keys():
+        order = Order.BIG_FIRST if pattern is Pattern.TOWER else Order.SMALL_FIRST
+    if order is None and ("forwards" in found or "backwards" in found) and things and things.parts:
+        order = Order.AS_SAID
+    if "backwards" in found and order is not None:
+        order = _REVERSE[order]
+    first, middle, last = (found.one(slot, Things) for slot in ("first", "middle", "last"))
+    if (order or first or middle or last) and pattern not in (Pattern.TOWER, Pattern.ROW):
+        raise Mismatch
+    if ("upright" in found and pattern is Pattern.ROW) or ("level" in found and pattern is Pattern.TOWER):
+        raise Mismatch
+    return Arrange(pattern, things, order, first, middle, last, found.one("place", Place))
+
+
+@builds("clause")
+def gesture(found: Found) -> Gesture:
+    return Gesture(Motion(found.need("motion", str)), subject_in(found))
+
+
+@builds("clause")
+def repeat(found: Found) -> Repeat:
+    things = subject_in(found)
+    recall = Recall(found.need("recall", str))
+    if recall in (Recall.FURTHER, Recall.LESS) and is_pronoun(things):
+        things = None
+    return Repeat(recall, things, found.one("distance", float))
+
+
+@builds("clause")
+def forbid(found: Found) -> Forbid:
+    return Forbid(subject_in(found) or EVERYTHING, is_standing="briefly" not in found)
+
+
+@builds("clause")
+def allow(found: Found) -> Allow:
+    return Allow(subject_in(found) or EVERYTHING)
+
+
+@builds("clause")
+def refrain(found: Found) -> Forbid | Remark:
+    """A command with "do not" before it."""
+    clause = found.one("clause", object)
+    if isinstance(clause, OneOf):
+        clause = clause.readings[0]
+    match clause:
+        case Move(things, to):
+            return Forbid(things, to, is_standing="never" in found)
+        case Pick(things):
+            return Forbid(things, is_standing="never" in found)
+    return Remark(Talk.NOTED)
+
+
+@builds("clause")
+def remark(found: Found) -> Remark:
+    return Remark(Talk(found.need("talk", str)))
+
+
+@builds("clause")
+def unsafe(found: Found) -> Unsafe:
+    return Unsafe(Danger(found.all("danger", str)[0]))

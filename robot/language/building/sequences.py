@@ -1,0 +1,202 @@
+"""Joins clauses: their order, conditions, corrections, and how far a "do not" reaches."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import cast
+
+from robot.language.building.found import Found, Mismatch, builds
+from robot.language.building.references import IT, corrected, is_headless, is_pronoun, whole_number
+from robot.language.building.rewriting import fused, inheriting, prohibitions_first, subject_of, with_subject
+from robot.language.lexicon import lexicon
+from robot.language.request import (
+    Action,
+    Claim,
+    Clause,
+    Forbid,
+    If,
+    Move,
+    OneOf,
+    Pick,
+    Place,
+    Recall,
+    Relation,
+    Remark,
+    Repeat,
+    Request,
+    Shift,
+    Talk,
+    Things,
+    Trait,
+    Unsafe,
+)
+from robot.language.tokens import words_of
+
+Clauses = tuple[Clause, ...]
+
+MOST_TIMES = 20
+_FIXED_KINDS = frozenset({"box", "bowl", "tray", "pad"})
+
+
+def _clauses(found: Found, key: str) -> Clauses:
+    return tuple(clause for group in found.all(key, Clauses) for clause in group)
+
+
+@builds("clauses")
+def step(found: Found) -> Clauses:
+    """One clause, with what may be tacked on to it."""
+    clause = cast(Clause, found.need("clause", object))
+    if (amendment := found.one("amendment", object)) is not None:
+        clause = _amended(clause, amendment)
+    if (excluded := found.one("excluded", Things)) is not None:
+        if (subject := subject_of(clause)) is None:
+            raise Mismatch
+        clause = with_subject(clause, replace(subject, excluded=(*subject.excluded, excluded)))
+    times = whole_number(found, "times")
+    if times is not None and not 0 < times <= MOST_TIMES:
+        raise Mismatch
+    provisos = found.all("proviso", Forbid)
+    return (clause,) * (times or 1) + provisos
+
+
+def _amended(clause: Clause, amendment: object) -> Clause:
+    """A clause with a part taken back: "…in the box, no, the bowl"."""
+    match clause, amendment:
+        case Move(), Place():
+            return replace(clause, to=amendment)
+        case Move(things, Place(landmark=Things() as landmark)), Things():
+            if _is_fixed(amendment):
+                return replace(clause, to=replace(clause.to, landmark=amendment))
+            if _is_fixed(landmark) and not (is_headless(amendment) and (landmark.color or landmark.ranks)):
+                return replace(clause, things=corrected(things, amendment))
+        case Shift(things=Things() as things), Things():
+            return replace(clause, things=corrected(things, amendment))
+        case Shift(), float():
+            return replace(clause, distance=amendment)
+        case Shift(), Shift():
+            return replace(amendment, things=clause.things, distance=amendment.distance or clause.distance)
+    raise Mismatch
+
+
+def _is_fixed(things: Things) -> bool:
+    nouns = (lexicon().nouns.get(words_of(noun)) for noun in things.nouns)
+    return any(noun and noun.kinds and noun.kinds <= _FIXED_KINDS for noun in nouns)
+
+
+@builds("clauses")
+def chain(found: Found) -> Clauses:
+    """Steps in the order said. The link "and" is the one that a "do not" may reach across."""
+    clauses: list[Clause] = []
+    link = ""
+    for key, value in found.features:
+        if key == "link":
+            link = cast(str, value)
+        elif key == "elliptic":
+            clauses += _completed(cast(Clauses, value), clauses)
+        elif key == "instead" and sum(not _is_negative(clause) for clause in clauses) > 1:
+            raise Mismatch  # instead of which?
+        elif key == "clauses":
+            _append(clauses, cast(Clauses, value), link)
+    return tuple(clauses)
+
+
+def _is_negative(clause: Clause) -> bool:
+    return isinstance(clause, Forbid) or clause == Remark(Talk.NOTED)
+
+
+def _completed(fragment: Clauses, before: list[Clause]) -> Clauses:
+    """Words without a verb borrow the one before them: "…and the blue cube in the bowl"."""
+    if not before or not isinstance(before[-1], Action | OneOf | Repeat):
+        raise Mismatch
+    if isinstance(fragment[0], Shift) and fragment[0].things is None:
+        if not isinstance(before[-1], Shift):
+            raise Mismatch
+        return (replace(fragment[0], things=before[-1].things and IT), *fragment[1:])
+    if isinstance(before[-1], Pick) and not is_pronoun(subject_of(fragment[0])):
+        raise Mismatch  # "pick up the cube and the ball in the box" moves no ball
+    return fragment
+
+
+def _append(clauses: list[Clause], more: Clauses, link: str) -> None:
+    if link == "correction":
+        if len(clauses) > 1 and is_pronoun(subject_of(clauses[-1])) and not is_pronoun(subject_of(more[0])):
+            raise Mismatch  # more than the last step is being taken back
+        clauses[-1:] = inheriting(more, clauses[-1:])
+        return
+    if clauses and link == "and" and _is_negative(last := clauses[-1]) and not _is_negative(more[0]):
+        if is_pronoun(subject_of(more[0])):
+            return  # "don't pick it up and put it in the box" forbids both
+        if not (isinstance(last, Forbid) and last.to is None):
+            raise Mismatch
+    clauses += more
+
+
+@builds("clauses")
+def ordered(found: Found) -> Clauses:
+    """Two chains with "before" or "after"."""
+    earlier, later = _clauses(found, "earlier"), _clauses(found, "later")
+    if any(map(_is_negative, earlier + later)):
+        raise Mismatch  # "don't do this before that" sets no task
+    if next(key for key, _ in found.features if key in ("earlier", "later")) == "later":
+        earlier = inheriting(earlier, later)
+    return earlier + later
+
+
+@builds("clauses")
+def conditional(found: Found) -> Clauses:
+    then, otherwise = _clauses(found, "then"), _clauses(found, "otherwise")
+    claims = found.all("claim", Claim)
+    if "or" in found and "and" in found:
+        raise Mismatch
+    if "trailing" in found:
+        claims = tuple(_looking_back(claim, then[-1]) for claim in claims)
+    needs_all = "or" not in found
+    if "unless" in found:
+        claims = tuple(replace(claim, is_negated=not claim.is_negated) for claim in claims)
+        needs_all = not needs_all
+    otherwise = inheriting(otherwise, then)
+    return (If(claims, _finished(then), _finished(otherwise), needs_all or len(claims) == 1),)
+
+
+def _looking_back(claim: Claim, clause: Clause) -> Claim:
+    """Fills in "it" and "there" in "put the cube in the box if it is empty", as the claim is judged first."""
+    if isinstance(clause, OneOf):
+        clause = clause.readings[0]
+    to = clause.to if isinstance(clause, Move) else None
+    landmark = to and to.landmark
+    like = claim.like
+    if like and to and like.places in ((Place(Relation.THERE),), (Place(Relation.IN, IT),)):
+        claim = replace(claim, like=replace(like, places=(to,)))
+    if is_pronoun(claim.things):
+        is_about_landmark = like is not None and Trait.EMPTY in like.traits and landmark
+        return replace(claim, things=(landmark if is_about_landmark else subject_of(clause)) or claim.things)
+    if landmark:
+        places = (replace(at, landmark=landmark) if is_pronoun(at.landmark) else at for at in claim.things.places)
+        return replace(claim, things=replace(claim.things, places=tuple(places)))
+    return claim
+
+
+def _finished(clauses: Iterable[Clause]) -> Clauses:
+    return prohibitions_first(fused(clauses))
+
+
+def request_from(found: Found) -> Request:
+    """The whole message. If any of it is unsafe, that is all there is to say about it."""
+    clauses = _clauses(found, "clauses") + found.all("clause", Remark)
+    if dangers := list(_dangers(clauses)):
+        return Request((dangers[0],))
+    if any(isinstance(each, Repeat) and each.recall is Recall.UNDO for each in clauses[1:]) and any(
+        isinstance(each, Action | OneOf) for each in clauses[:1]
+    ):
+        raise Mismatch  # taken back in the same breath
+    tasks = [each for each in clauses if not (isinstance(each, Remark) and each.talk is not Talk.NOTED)]
+    return Request(_finished(tasks or clauses[-1:]))
+
+
+def _dangers(clauses: Clauses) -> Iterable[Unsafe]:
+    for clause in clauses:
+        if isinstance(clause, Unsafe):
+            yield clause
+        elif isinstance(clause, If):
+            yield from _dangers(clause.then + clause.otherwise)

@@ -1,0 +1,145 @@
+"""Reads a message with the offline grammar: all of it, or none."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
+from itertools import product
+
+from robot.language.building import BUILDERS, MERGERS
+from robot.language.building.found import Found, Mismatch
+from robot.language.building.sequences import request_from
+from robot.language.chart import Chart, Match, TooTangled
+from robot.language.entries import UNKNOWN_COST, Dictionary
+from robot.language.grammar import Grammar, read_grammar
+from robot.language.request import Request, Things, Unread
+from robot.language.tokens import LEXICONS, Token, has_han, tidy, tokenize
+from robot.language.typos import repairs_of
+from robot.phrase import Language, Phrase
+
+LONGEST_MESSAGE = 8000  # characters
+LONGEST_QUOTE = 60
+MOST_TYPOS = 6
+MOST_RESPELLINGS = 12
+_BREAKS = frozenset(",.;!?")
+
+
+def language_of(text: str, default: Language) -> Language:
+    """Chinese if the text has Han characters, English if it has other letters, else the default."""
+    if has_han(text):
+        return Language.CHINESE
+    return Language.ENGLISH if any(map(str.isalpha, text)) else default
+
+
+def parse(text: str, names: Iterable[str] = ()) -> Request | Unread:
+    """What the text asks for. `names` are those of the things on the desk, in any language."""
+    if len(text) > LONGEST_MESSAGE:
+        return Unread(Phrase("language.unread.too_long", limit=f"{LONGEST_MESSAGE:,}"))
+    message = _Message(text, tuple(names))
+    if not message.tokens:
+        return Unread(Phrase("language.unread.empty"))
+    try:
+        for found in message.read_as("message"):
+            try:
+                return request_from(found)
+            except Mismatch:
+                return Unread(Phrase("language.unread.unsure"))
+    except TooTangled:
+        return Unread(Phrase("language.unread.tangled"))
+    return Unread(message.what_was_missed())
+
+
+def parse_choice(text: str, names: Iterable[str] = ()) -> Things | int | None:
+    """An answer to "which one?": the things that it names, or a position in the list offered, from 1."""
+    if len(text) > LONGEST_MESSAGE:
+        return None
+    try:
+        readings = _Message(text, tuple(names)).read_as("choice")
+    except TooTangled:
+        return None
+    for found in readings:
+        index = found.one("index", float)
+        return found.need("things", Things) if index is None else int(index)
+    return None
+
+
+@cache
+def grammar() -> Grammar:
+    text = "\n".join(file.read_text(encoding="utf-8") for file in sorted(LEXICONS.rglob("*.grammar")))
+    return read_grammar(text, BUILDERS, MERGERS)
+
+
+@lru_cache(maxsize=4)
+def _dictionary(names: tuple[str, ...]) -> Dictionary:
+    return Dictionary(grammar().words, names)
+
+
+class _Message:
+    def __init__(self, text: str, names: tuple[str, ...]) -> None:
+        self.text = tidy(text)
+        self.tokens = tokenize(self.text)
+        self._dictionary = _dictionary(names)
+        self._reached = 0  # the character at which the best attempt gave up
+        self._repaired: set[Token] = set()
+
+    def read_as(self, rule: str) -> list[Found]:
+        """The best reading of the whole text; none if there is none, or if repairs give rival ones."""
+        best = [match for tokens in self._spellings() if (match := self._best_match(rule, tokens))]
+        # With neither a verb nor known nouns, almost any text would pass for "this in that".
+        best = [match for match in best if match[1] < UNKNOWN_COST or ("verbless", "") not in match[2]]
+        if not best:
+            return []
+        lowest = min(cost for _, cost, _ in best)
+        rivals = {features for _, cost, features in best if cost < lowest + UNKNOWN_COST // 2}
+        if len(rivals) > 1:
+            self._repaired.clear()
+            return []
+        return [Found(rivals.pop(), self.text)]
+
+    def _spellings(self) -> list[list[Token]]:
+        """The text with its typos repaired in each possible way."""
+        unknown = [
+            token for token in self.tokens if token.word.isascii() and self._dictionary.is_unknown(token.word)
+        ]
+        if len(unknown) > MOST_TYPOS:
+            return [self.tokens]
+        repairs = {each: found for each in unknown if (found := repairs_of(each.word, self._dictionary.words))}
+        if math.prod(map(len, repairs.values())) > MOST_RESPELLINGS:
+            return [self.tokens]
+        self._repaired = set(repairs)
+        choices = (dict(zip(repairs, words, strict=True)) for words in product(*repairs.values()))
+        return [
+            [token._replace(word=word) for token in self.tokens for word in choice.get(token, (token.word,))]
+            for choice in choices
+        ]
+
+    def _best_match(self, rule: str, tokens: Sequence[Token]) -> Match | None:
+        def quote(start: int, end: int) -> str:
+            return self.text[tokens[start].start : tokens[end - 1].end] if end > start else ""
+
+        words = [token.word for token in tokens]
+        chart = Chart(words, self._dictionary.look_up(words), quote)
+        whole = [match for match in grammar().rules[rule].attempt(chart, 0) if match[0] == len(words)]
+        reached = tokens[chart.reached].start if chart.reached < len(tokens) else len(self.text)
+        self._reached = max(self._reached, reached)
+        return min(whole, key=lambda match: match[1], default=None)
+
+    def what_was_missed(self) -> Phrase:
+        """Quotes from the first word that is unknown or does not fit, to the next punctuation mark."""
+        missed = (
+            index
+            for index, token in enumerate(self.tokens)
+            if token.start >= self._reached
+            or (self._dictionary.is_unknown(token.word) and token not in self._repaired)
+        )
+        first = next(missed, None)
+        if first is None or all(token.word in _BREAKS for token in self.tokens[first:]):
+            return Phrase("language.unread.unfinished", part=_shortened(self.text))
+        end = next((token.start for token in self.tokens[first + 1 :] if token.word in _BREAKS), None)
+        return Phrase("language.unread.missed", part=_shortened(self.text[self.tokens[first].start : end]))
+
+
+def _shortened(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + "…"

@@ -1,0 +1,8 @@
+"""Binds the names in a Request to the things on the desk: a clause becomes a goal, an answer or a question."""
+
+from robot.planning.grounding.choices import resolve
+from robot.planning.grounding.clauses import ground
+from robot.planning.grounding.focus import Focus
+from robot.planning.grounding.meanings import Answer, Branch, Impossible, Meaning, Refusal, Unclear
+
+__all__ = ["Answer", "Branch", "Focus", "Impossible", "Meaning", "Refusal", "Unclear", "ground", "resolve"]

@@ -1,0 +1,150 @@
+"""Grounds one clause of any sort."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import assert_never
+
+from robot.language.request import (
+    Action,
+    Allow,
+    Arrange,
+    Ask,
+    Check,
+    Clause,
+    Forbid,
+    Gesture,
+    If,
+    Motion,
+    Move,
+    OneOf,
+    Pick,
+    Remark,
+    Repeat,
+    Shift,
+    Unsafe,
+)
+from robot.phrase import Phrase
+from robot.planning.goal import Aim, Goal, GoHome, PointAt, SetGripper, Wave
+from robot.planning.grounding import placing, prohibitions, questions
+from robot.planning.grounding.arranging import arrange
+from robot.planning.grounding.binder import Binder, Setting
+from robot.planning.grounding.focus import Deed, Focus, Role
+from robot.planning.grounding.meanings import Answer, Branch, Impossible, Meaning, NoGoal, answer, impossible, refusal
+from robot.planning.grounding.recalling import repeat
+from robot.planning.grounding.shifting import shift
+from robot.world.desk import Desk
+from robot.world.facts import Beside, In, On, Tower
+
+_PLAIN_GESTURES: dict[Motion, Aim] = {
+    Motion.HOME: GoHome(),
+    Motion.OPEN: SetGripper(is_open=True),
+    Motion.CLOSE: SetGripper(is_open=False),
+    Motion.WAVE: Wave(),
+}
+
+
+def ground(clause: Clause, desk: Desk, focus: Focus) -> tuple[Meaning, Focus]:
+    """What the clause means on this desk, and the focus for the clause after it."""
+    if isinstance(clause, OneOf):
+        return _best_reading(clause, desk, focus)
+    binder = Binder(desk, focus)
+    try:
+        return _meaning(binder, clause), binder.focus
+    except NoGoal as outcome:
+        return outcome.meaning, binder.focus if isinstance(outcome.meaning, Answer) else focus
+
+
+def _meaning(binder: Binder, clause: Clause) -> Meaning:
+    match clause:
+        case Move() | Pick() | Shift() | Arrange() | Gesture():
+            return _goal(binder, clause)
+        case Repeat():
+            return repeat(binder, clause)
+        case Forbid():
+            return prohibitions.forbid(binder, clause)
+        case Allow():
+            return prohibitions.allow(binder, clause)
+        case If():
+            return _branch(binder, clause)
+        case Check(claim):
+            finding = questions.judge(binder, claim)
+            return Answer((Phrase("answer.yes" if finding.is_true else "answer.no"), *finding.evidence))
+        case Ask():
+            return questions.ask(binder, clause)
+        case Remark(talk):
+            return answer(f"talk.{talk}")
+        case Unsafe(danger):
+            raise refusal(danger)
+        case OneOf():
+            raise impossible("nowhere")
+        case _:
+            assert_never(clause)
+
+
+def _goal(binder: Binder, clause: Action) -> Goal:
+    aims = _aims(binder, clause)
+    focus = binder.focus
+    subjects = frozenset(name for aim in aims for name in aim.subjects)
+    keep_off = focus.untouchable
+    if focus.spares_the_rest:
+        keep_off |= {thing.id for thing in binder.desk.things if thing.kind.is_movable} - subjects
+    binder.focus = replace(
+        focus,
+        handled=focus.handled | subjects,
+        named=focus.named | subjects,
+        deeds=(*(focus.deeds if focus.has_deeds else ()), Deed(clause, binder.bindings)),
+        has_deeds=True,
+    )
+    return Goal(tuple(aims), ordered=isinstance(clause, Gesture) and len(aims) > 1, keep_off=keep_off)
+
+
+def _aims(binder: Binder, clause: Action) -> list[Aim]:
+    match clause:
+        case Move():
+            return placing.move(binder, clause)
+        case Pick():
+            return placing.pick(binder, clause)
+        case Shift():
+            return shift(binder, clause)
+        case Arrange():
+            return arrange(binder, clause)
+        case Gesture(motion) if motion in _PLAIN_GESTURES:
+            return [_PLAIN_GESTURES[motion]]
+        case Gesture(_, things):
+            if things is None:
+                raise impossible("nowhere")
+            targets = binder.bind(things, Setting(Role.TOPIC))
+            binder.focus = binder.focus.mentioning(targets)
+            return [PointAt(thing.id) for thing in targets]
+
+
+def _branch(binder: Binder, clause: If) -> Branch:
+    findings = []
+    for claim in clause.claims:
+        questions.require_known_nouns(claim.things, binder.desk)
+        findings.append(questions.judge(binder, claim))
+    is_met = (all if clause.needs_all else any)(finding.is_true for finding in findings)
+    if clauses := clause.then if is_met else clause.otherwise:
+        return Branch(clauses)
+    evidence = next((each.evidence[0] for each in findings if each.evidence and not each.is_true), None)
+    return Branch((), Phrase("answer.skipped_because", why=evidence) if evidence else Phrase("answer.skipped"))
+
+
+def _best_reading(clause: OneOf, desk: Desk, focus: Focus) -> tuple[Meaning, Focus]:
+    """The likeliest reading that the desk allows. One that asks for nothing new gives way to one that does."""
+    outcomes = [ground(reading, desk, focus) for reading in clause.readings]
+    possible = [outcome for outcome in outcomes if not isinstance(outcome[0], Impossible)]
+    if not possible:
+        return outcomes[0] if outcomes else (impossible("nowhere").meaning, focus)
+    if _is_met(possible[0][0], desk):
+        return next((outcome for outcome in possible if _is_met(outcome[0], desk) is False), possible[0])
+    return possible[0]
+
+
+def _is_met(meaning: Meaning, desk: Desk) -> bool | None:
+    """None unless it is a goal that puts things by landmarks."""
+    if not isinstance(meaning, Goal):
+        return None
+    facts = [aim for aim in meaning.aims if isinstance(aim, In | On | Beside | Tower)]
+    return all(fact.holds(desk) for fact in facts) if facts else None

@@ -1,0 +1,67 @@
+"""What a clause can turn out to mean on a given desk."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from robot.language.request import Clause, Things
+from robot.phrase import Phrase
+from robot.planning.goal import Goal
+from robot.world.things import Thing
+
+
+@dataclass(frozen=True)
+class Branch:
+    """These clauses are to be grounded next. If there are none, `skipped` says why."""
+
+    clauses: tuple[Clause, ...]
+    skipped: Phrase | None = None
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Only words are called for."""
+
+    phrases: tuple[Phrase, ...]
+
+
+@dataclass(frozen=True)
+class Refusal:
+    reason: Phrase
+
+
+@dataclass(frozen=True)
+class Impossible:
+    reason: Phrase
+
+
+@dataclass(frozen=True)
+class Unclear:
+    """A reference fits several things, or fits one only doubtfully."""
+
+    question: Phrase
+    choices: tuple[Thing, ...]
+    about: Things = field(default_factory=Things)
+    allows_several: bool = True
+
+
+Meaning = Goal | Branch | Answer | Refusal | Impossible | Unclear
+
+
+class NoGoal(Exception):
+    """Ends the grounding of a clause early. It never leaves this package."""
+
+    def __init__(self, meaning: Answer | Refusal | Impossible | Unclear) -> None:
+        self.meaning = meaning
+
+
+def impossible(key: str, /, **values: object) -> NoGoal:
+    return NoGoal(Impossible(Phrase(f"language.impossible.{key}", **values)))
+
+
+def refusal(key: str, /, **values: object) -> NoGoal:
+    return NoGoal(Refusal(Phrase(f"language.refusal.{key}", **values)))
+
+
+def answer(key: str, /, **values: object) -> Answer:
+    return Answer((Phrase(f"answer.{key}", **values),))

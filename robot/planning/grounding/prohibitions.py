@@ -1,0 +1,61 @@
+"""Notes what must be left alone, and lifts that again."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from robot.language.request import Allow, Amount, Forbid, Things
+from robot.planning.grounding.binder import Binder, Setting
+from robot.planning.grounding.focus import Role
+from robot.planning.grounding.meanings import Answer, answer
+from robot.planning.grounding.placing import bar_for, landmark_role
+from robot.world.things import Thing
+
+
+def _all_that_fit(binder: Binder, things: Things, role: Role) -> list[Thing]:
+    """No question is asked here: forbidding too much is safe."""
+    if things.parts:
+        return [thing for part in things.parts for thing in _all_that_fit(binder, part, role)]
+    setting = Setting(role)
+    return binder.candidates(things, setting) or binder.bind(things, setting)
+
+
+def forbid(binder: Binder, clause: Forbid) -> Answer:
+    before, things = binder.focus, clause.things
+    means_everything = things.nouns == ("thing",) and not (things.color or things.traits or things.places)
+    if clause.to is None and (things.is_other or (means_everything and clause.is_aside)):
+        binder.focus = replace(before, spares_the_rest=True)
+        return answer("sparing_the_rest")
+    found = _all_that_fit(binder, things, Role.MOVED)
+    ids = frozenset(thing.id for thing in found)
+    landmarks: list[Thing] = []
+    if clause.to is not None and clause.to.landmark is not None:
+        landmarks = _all_that_fit(binder, clause.to.landmark, landmark_role(clause.to.relation))
+    focus = before if clause.is_aside else binder.focus.mentioning(landmarks).mentioning(found)
+    if not clause.is_aside and things.amount is not Amount.ANY:
+        focus = replace(focus, named=focus.named | ids)
+    if clause.to is not None:
+        bars = {
+            bar_for(thing, clause.to.relation, landmark, is_standing=clause.is_standing)
+            for thing in found
+            for landmark in landmarks or [None]
+        }
+        binder.focus = replace(focus, bars=focus.bars | bars)
+        return answer("barred", things=tuple(found))
+    if clause.is_standing:
+        binder.focus = replace(focus, keep_off=focus.keep_off | ids)
+        return answer("keeping_off", things=tuple(found))
+    binder.focus = replace(focus, spared=focus.spared | ids)
+    return answer("sparing", things=tuple(found))
+
+
+def allow(binder: Binder, clause: Allow) -> Answer:
+    things = clause.things
+    if things.amount is Amount.ANY:
+        things = replace(things, amount=Amount.ALL)
+    found = binder.bind(things, Setting(Role.MOVED))
+    ids = frozenset(thing.id for thing in found)
+    focus = binder.focus.mentioning(found)
+    bars = frozenset(bar for bar in focus.bars if bar.thing not in ids)
+    binder.focus = replace(focus, keep_off=focus.keep_off - ids, spared=focus.spared - ids, bars=bars)
+    return answer("allowed", things=tuple(found))

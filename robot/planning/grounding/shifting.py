@@ -1,0 +1,82 @@
+"""Goals for moving things, or the hand, by a distance."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from robot.language.request import Amount, Direction, Move, Pick, Place, Pointer, Relation, Shift, Things
+from robot.planning.goal import Aim, MoveHand
+from robot.planning.grounding.binder import Binder, Setting
+from robot.planning.grounding.focus import Bar, Role, placement_of
+from robot.planning.grounding.meanings import NoGoal, answer, impossible, refusal
+from robot.planning.grounding.pointers import pointed_at
+from robot.planning.grounding.ranking import ARM, USER
+from robot.planning.grounding.relations import MIDDLE, SIDES, is_related, offset_towards
+from robot.planning.grounding.spots import Spot, free_spot, spot_aside
+from robot.world.desk import Desk
+from robot.world.facts import At, Beside, Held, In, On, OnDesk, Placement, Side, Tower
+from robot.world.outlines import gap_between, half_span
+from robot.world.things import Kind, Thing
+
+from robot.planning.grounding.placing import movables, move, pick
+
+USUAL_SHIFT = 0.05  # m, when no distance is given
+_DIRECTIONS = {
+    Direction.LEFT: Side.LEFT,
+    Direction.RIGHT: Side.RIGHT,
+    Direction.FORWARD: Side.FRONT,
+    Direction.BACKWARD: Side.BEHIND,
+}
+
+
+def shift(binder: Binder, clause: Shift) -> list[Aim]:
+    things, direction = clause.things, clause.direction
+    distance = USUAL_SHIFT if clause.distance is None else clause.distance
+    if things is not None and things.pointer is Pointer.UNSAID:
+        things = things if pointed_at(things, Role.MOVED, (), binder.desk, binder.focus) else None
+    is_vertical = direction in (Direction.UP, Direction.DOWN)
+    rise = distance if direction is Direction.UP else -distance
+    if things is None:
+        if direction in _DIRECTIONS:
+            dx, dy = _DIRECTIONS[direction].value
+            return [MoveHand(dx * distance, dy * distance, 0.0)]
+        if not is_vertical:
+            raise impossible("hand_direction")
+        return [MoveHand(0.0, 0.0, rise)]
+    found = movables(binder, things)
+    if is_vertical:
+        if [thing.id for thing in found] == [binder.desk.held] and clause.distance is not None:
+            return [MoveHand(0.0, 0.0, rise)]
+        if direction is Direction.UP:
+            return pick(binder, Pick(things))
+        if clause.distance is not None:
+            raise impossible("through_desk")
+        return move(binder, Move(things, Place(Relation.DOWN)))
+    aims: list[Aim] = [_shifted(binder, thing, clause, distance) for thing in found]
+    binder.focus = binder.focus.mentioning(found)
+    return aims
+
+
+def _shifted(binder: Binder, thing: Thing, clause: Shift, distance: float) -> Placement:
+    x, y = thing.xy
+    if thing.id == binder.desk.held and isinstance(origin := binder.focus.origins.get(thing.id), At):
+        x, y = (origin.x, origin.y) if math.dist((x, y), (origin.x, origin.y)) < 0.02 else (x, y)
+    if clause.direction in _DIRECTIONS:
+        dx, dy = _DIRECTIONS[clause.direction].value
+        return At(thing.id, x + dx * distance, y + dy * distance)
+    if clause.landmark is None:
+        raise impossible("nowhere")
+    is_towards = clause.direction is Direction.TOWARDS
+    if clause.landmark.pointer in (Pointer.USER, Pointer.ARM):
+        target = (USER[0], y) if clause.landmark.pointer is Pointer.USER else ARM
+    else:
+        landmark = binder.one(clause.landmark, Setting(Role.LANDMARK, (thing,)))
+        if landmark == thing:
+            raise impossible("itself", thing=thing)
+        if is_towards and clause.distance is None and gap_between(thing, landmark) < distance + 0.015:
+            return Beside(thing.id, landmark.id)
+        target = landmark.xy
+    heading = math.atan2(target[1] - y, target[0] - x) + (0 if is_towards else math.pi)
+    return At(thing.id, x + distance * math.cos(heading), y + distance * math.sin(heading))
