@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -15,6 +16,16 @@ from robot.world.desk import Desk
 from robot.world.things import Thing
 
 _MARKDOWN_PUNCTUATION = re.compile(r"([\\`*_\[\]<>&#!|~])")
+
+
+def without_escapes(markdown: str) -> str:
+    """For a terminal, which shows Markdown as it is written."""
+    return re.sub(r"\\" + _MARKDOWN_PUNCTUATION.pattern, r"\1", markdown)
+
+
+def terminal_language() -> Language:
+    locale = os.environ.get("LC_ALL") or os.environ.get("LC_MESSAGES") or os.environ.get("LANG", "")
+    return Language.CHINESE if locale.startswith("zh") else Language.ENGLISH
 
 
 @cache

@@ -30,7 +30,7 @@ class ArmLink(Protocol):
     def halt(self) -> Halt | None: ...
 
     def engaged(self) -> AbstractAsyncContextManager[None]:
-        """Held for as long as a task drives the arm. If the app freezes or sleeps meanwhile, the arm halts."""
+        """Held while a task drives the arm. If the app freezes or sleeps meanwhile, the arm halts."""
 
     async def perform(self, motion: Motion, should_brake: Callable[[Desk], bool]) -> bool:
         """Play a motion, asking `should_brake` on the way. Returns whether it ran to its end."""

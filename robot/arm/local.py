@@ -27,7 +27,7 @@ class LocalArm:
     ) -> None:
         self.speed = speed
         self.on_change: Callable[[], None] = lambda: None
-        self.on_tick: Callable[[], None] = lambda: None
+        self.after_tick: list[Callable[[], None]] = []
         self.ticks = 0
         self._mismatch = mismatch
         self._start(things)
@@ -66,7 +66,8 @@ class LocalArm:
     def _tick(self) -> None:
         self._control.tick()
         self.ticks += 1
-        self.on_tick()
+        for observer in self.after_tick:
+            observer()
 
     def _observe(self) -> Desk:
         self.desk = self.simulation.look()

@@ -47,7 +47,9 @@ def describe(aims: tuple[Aim, ...], desk: Desk, tense: str) -> tuple[Phrase, ...
     return (*placements, *others)
 
 
-def _describe_one(aim: Held | Tower | Row | PointAt | Wave | GoHome | SetGripper | MoveHand, desk: Desk, tense: str) -> Phrase:
+def _describe_one(
+    aim: Held | Tower | Row | PointAt | Wave | GoHome | SetGripper | MoveHand, desk: Desk, tense: str
+) -> Phrase:
     match aim:
         case Held():
             return Phrase(f"{tense}.hold", thing=desk[aim.thing])

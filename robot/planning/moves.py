@@ -21,6 +21,7 @@ from robot.skills.skill import Action, Skill, SkillName
 from robot.skills.workspace import Hindrances, Workspace
 from robot.world.desk import Desk
 from robot.world.facts import Clear, HandFree, Held, In, On, Placement
+from robot.world.outlines import gap_between
 from robot.world.things import Thing
 
 GRASPS_CONSIDERED = 24
@@ -46,7 +47,8 @@ class _Attempts:
 
     grasping: Hindrances = field(default_factory=Hindrances)
     releasing: Hindrances = field(default_factory=Hindrances)
-    has_grasp: bool = False
+    has_grasp: bool = False  # by geometry
+    has_held: bool = False  # in rehearsal
     faults: list[Phrase] = field(default_factory=list)
 
 
@@ -81,7 +83,6 @@ class Mover:
         """A pick, unless the thing is already held, and a place."""
         thing, attempts = desk[placement.thing], _Attempts()
         if desk.held == thing.id:
-            attempts.has_grasp = True
             if put := self._put(placement, spots, desk, attempts):
                 return [put]
         else:
@@ -131,36 +132,48 @@ class Mover:
         standards = INTO_CONTAINER if may_tumble else (CAREFUL, TIGHT)
         return find_releases(self.workspace, desk, spots, standards, attempts.releasing)
 
-    def _put(self, placement: Placement, spots: Sequence[Spot], desk: Desk, attempts: _Attempts) -> Step | None:
+    def _put(
+        self, placement: Placement, spots: Sequence[Spot], desk: Desk, attempts: _Attempts
+    ) -> Step | None:
         thing = desk[placement.thing]
-        is_stacking = isinstance(placement, On) and Clear(placement.base).holds(desk)
+        attempts.has_grasp = attempts.has_held = True
+        clear_base = [Clear(placement.base)] if isinstance(placement, On) else []
         action = Action(
             SkillName.PLACE,
             Phrase("step.place", thing=thing, where=destination_of(placement, desk)),
             thing.id,
-            preconditions=(Held(thing.id), *([Clear(placement.base)] if is_stacking else [])),
+            preconditions=(Held(thing.id), *(fact for fact in clear_base if fact.holds(desk))),
             effects=(placement, HandFree()),
         )
         releases = islice(self._releases(placement, spots, desk, attempts), RELEASES_ROUTED)
         skills = (place(self.workspace, desk, release, action, attempts.releasing) for release in releases)
         return self.first_that_passes(islice(filter(None, skills), RELEASES_REHEARSED), desk, attempts.faults)
 
-    def _failure(self, thing: Thing, placement: Placement | None, desk: Desk, attempts: _Attempts) -> NoPlanError:
+    def _failure(
+        self, thing: Thing, placement: Placement | None, desk: Desk, attempts: _Attempts
+    ) -> NoPlanError:
         widest = self.workspace.arm.widest_grip
         if narrowest_side(thing) > widest:
             width, most = narrowest_side(thing) * 1000, widest * 1000
             return NoPlanError(Phrase("plan.too_wide", thing=thing, width=width, most=most))
+        owners = [owner for owner, _ in attempts.grasping.obstacles.most_common() if owner != thing.id]
+        neighbours = [owner for owner in owners if owner in desk]
         if attempts.faults:
-            commonest = max(attempts.faults, key=attempts.faults.count)
-            return NoPlanError(Phrase("plan.rehearsals_failed", count=len(attempts.faults), fault=commonest))
+            reason = Phrase("plan.rehearsals_failed", fault=max(attempts.faults, key=attempts.faults.count))
+            return NoPlanError(reason) if attempts.has_held else BoxedInError(reason, neighbours)
         if attempts.has_grasp and placement is not None:
             where = destination_of(placement, desk)
             if not attempts.releasing.obstacles:
                 return NoPlanError(Phrase("plan.spot_out_of_reach", thing=thing, where=where))
             obstacle = obstacle_name(attempts.releasing.obstacles.most_common(1)[0][0], desk)
+            if (
+                isinstance(obstacle, Thing)
+                and desk.held is None
+                and abs(gap_between(thing, obstacle)) < 0.002
+            ):
+                # Not the spot but the way up is blocked, by something that presses against the thing.
+                return BoxedInError(Phrase("plan.boxed_in", thing=thing, obstacle=obstacle), [obstacle.id])
             return NoPlanError(Phrase("plan.spot_blocked", thing=thing, where=where, obstacle=obstacle))
-        owners = [owner for owner, _ in attempts.grasping.obstacles.most_common() if owner != thing.id]
-        neighbours = [owner for owner in owners if owner in desk]
         if not attempts.grasping.is_reachable:
             return NoPlanError(Phrase("plan.out_of_reach", thing=thing))
         if not neighbours:

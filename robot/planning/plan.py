@@ -62,7 +62,9 @@ def dependencies(steps: tuple[Step, ...]) -> tuple[frozenset[int], ...]:
         frozenset(
             maker
             for precondition in step.action.preconditions
-            if (maker := max((i for i in range(index) if not precondition.holds(steps[i].before)), default=-1))
+            if (
+                maker := max((i for i in range(index) if not precondition.holds(steps[i].before)), default=-1)
+            )
             >= 0
         )
         for index, step in enumerate(steps)

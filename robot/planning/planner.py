@@ -140,7 +140,8 @@ class _Search:
         try:
             return steps + self._move(aim, _after(steps, desk), context)
         except BoxedInError as error:
-            for neighbours in self._ways_in(aim.thing, error.neighbours, _after(steps, desk)):
+            others = [name for name in error.neighbours if name not in context.waiting]
+            for neighbours in self._ways_in(aim.thing, others, _after(steps, desk)):
                 cleared = list(steps)
                 try:
                     for neighbour in neighbours:
@@ -173,7 +174,7 @@ class _Search:
                 raise NoPlanError(Phrase("plan.hazard_in_the_way", thing=blocker))
             if blocker.id in context.keep_off:
                 raise NoPlanError(Phrase("plan.forbidden_in_the_way", thing=blocker))
-            if blocker.id in context.settled or blocker.id in context.waiting:
+            if blocker.id in context.settled:
                 raise NoPlanError(Phrase("plan.in_the_way", obstacle=blocker))
         return [replace(step, makes_way=True) for step in self._handle(OnDesk(blocker.id), desk, context)]
 
@@ -199,7 +200,7 @@ class _Search:
         if step := self._mover.first_that_passes(skills, desk, faults):
             return [*steps, step]
         if faults:
-            raise NoPlanError(Phrase("plan.rehearsals_failed", count=len(faults), fault=faults[0]))
+            raise NoPlanError(Phrase("plan.rehearsals_failed", fault=faults[0]))
         if hindrances.obstacles:
             obstacle = obstacle_name(hindrances.obstacles.most_common(1)[0][0], desk)
             raise NoPlanError(Phrase("plan.in_the_way", obstacle=obstacle))

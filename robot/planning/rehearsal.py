@@ -39,7 +39,7 @@ class Twin:
         self._speed = speed
 
     def rehearse(self, skill: Skill, desk: Desk) -> Rehearsal | Phrase:
-        """Run the skill from `desk` through the real control loop and guard. A Phrase says what went wrong."""
+        """Run the skill through the real control loop and guard. A Phrase says what went wrong."""
         twin, action = self._simulation, skill.action
         twin.restore(desk)
         control = ControlLoop(twin, Guard(twin.arm, self._speed))

@@ -12,12 +12,13 @@ import numpy as np
 from robot.skills.releases import Spot
 from robot.world.desk import ARM_FOOT, Desk, is_on_desk_top
 from robot.world.facts import At, Beside, In, On, OnDesk, Placement
-from robot.world.outlines import gap_between, half_span
+from robot.world.outlines import fits_under, gap_between, half_span
 from robot.world.things import WALL, Kind, Thing
 
 MOST_SPOTS = 30
 JAW_ROOM = 0.012  # m beside a thing, into which a jaw fits with ease
 _GRID = 0.006  # m between the spots tried inside a container
+_OVER_THE_EDGE = 0.005  # m from a thing's centre to the edge of what it stands on
 _FOOT_ROOM = 0.035  # m; the shoulder swings round the foot
 
 
@@ -33,6 +34,8 @@ def spots_for(
             return _within(thing, container, contents, more_to_come) or _on_pile(container, contents)
         case On():
             base = desk[placement.base]
+            if base.kind.is_movable and fits_under(base, thing):
+                return [Spot(*base.xy, base.bottom)]
             occupants = [other for other in desk.on_top_of(base) if other.id != thing.id]
             if occupants or more_to_come:
                 spots = _within(thing, base, occupants, more_to_come)
@@ -100,7 +103,7 @@ def _solid(things: Iterable[Thing]) -> list[Thing]:
 def _within(thing: Thing, area: Thing, occupants: list[Thing], pack: bool) -> list[Spot]:
     """Spots on the floor of a container, or on top of a pad or a thing, beside what is there."""
     half_width = min(thing.extents[:2]) / 2
-    inset = half_width + WALL + 0.001 if area.kind.is_container else half_width * 0.6
+    inset = half_width + WALL + 0.001 if area.kind.is_container else _OVER_THE_EDGE
     length, width, _ = area.extents
     step = max(_GRID, max(length, width) / 24)
     cos, sin = math.cos(area.yaw), math.sin(area.yaw)
@@ -157,7 +160,12 @@ def _beside(placement: Beside, desk: Desk) -> Iterator[Spot]:
         for swing in swings:
             heading = towards + math.radians(swing)
             distance = half_span(landmark, heading) + half_span(thing, heading) + gap
-            x, y = landmark.xy[0] + distance * math.cos(heading), landmark.xy[1] + distance * math.sin(heading)
+            x, y = (
+                landmark.xy[0] + distance * math.cos(heading),
+                landmark.xy[1] + distance * math.sin(heading),
+            )
             moved = thing.standing_at(x, y)
-            if room_around(moved, obstacles) > 0.003 and placement.holds(replace(desk, held=None).replacing(moved)):
+            if room_around(moved, obstacles) > 0.003 and placement.holds(
+                replace(desk, held=None).replacing(moved)
+            ):
                 yield Spot(x, y, yaw=thing.yaw)

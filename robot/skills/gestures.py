@@ -46,13 +46,17 @@ def go_home(workspace: Workspace, desk: Desk, hindrances: Hindrances) -> Iterato
         yield Scripted(Action(SkillName.HOME, Phrase("step.home"), desk.held), (motion,))
 
 
-def set_gripper(workspace: Workspace, desk: Desk, is_open: bool, hindrances: Hindrances) -> Iterator[Scripted]:
+def set_gripper(
+    workspace: Workspace, desk: Desk, is_open: bool, hindrances: Hindrances
+) -> Iterator[Scripted]:
     """In place if there is room, and otherwise after drawing back."""
     hindrances.is_reachable = True
     label = Phrase("step.open" if is_open else "step.close")
     action = Action(SkillName.GRIPPER, label, preconditions=(HandFree(),))
     gripper = workspace.arm.gripper_for(OPEN_GAP if is_open else 0.002)
-    yield Scripted(action, (workspace.through(desk.targets, [Waypoint(with_gripper(desk.targets, gripper))]),))
+    yield Scripted(
+        action, (workspace.through(desk.targets, [Waypoint(with_gripper(desk.targets, gripper))]),)
+    )
     if retreat := workspace.retreat(desk, 0.06):
         change = workspace.through(retreat.end, [Waypoint(with_gripper(retreat.end, gripper))])
         yield Scripted(action, (retreat, change))
@@ -67,7 +71,9 @@ def point_at(workspace: Workspace, desk: Desk, thing: Thing, hindrances: Hindran
         for tilt in _POINTING_TILTS:
             pose = HandPose((*thing.xy, thing.top), tilt, across, anchor=(distance, 0.0, 0.0))
             joints = arm.solve(pose, arm.gripper_for(0.002))
-            if joints is not None and (motion := _route(workspace, desk, _keeping_grip(desk, joints), hindrances)):
+            if joints is not None and (
+                motion := _route(workspace, desk, _keeping_grip(desk, joints), hindrances)
+            ):
                 pause = workspace.through(motion.end, [Waypoint(motion.end, _POINTING_PAUSE)])
                 yield Scripted(action, (motion, pause))
 

@@ -45,7 +45,9 @@ def find_grasps(workspace: Workspace, desk: Desk, thing: Thing, hindrances: Hind
     for tilt in TILTS:
         ranked: list[tuple[float, Grasp]] = []
         for heading, width in sides:
-            best = _fitting(workspace, desk, handle, HandPose(handle.position, tilt, heading), width, hindrances)
+            best = _fitting(
+                workspace, desk, handle, HandPose(handle.position, tilt, heading), width, hindrances
+            )
             if grasp := next(best, None):
                 # Tilted, the pads lie flat on a face only if they close across the arm's plane.
                 skew = abs(math.sin(tilt) * math.cos(heading - bearing))
@@ -85,7 +87,9 @@ def _fitting(
         # Askew, a thing is wider between the jaws than it is across its faces.
         span = width if handle.kind is Kind.BALL else width / math.cos(slope) + depth * math.tan(slope)
         pose = replace(attitude, point=(*handle.xy, handle.top - depth + PAD_CENTRE))
-        touching = arm.solve(replace(pose, anchor=(-PAD_CENTRE, 0.0, width / 2)), arm.gripper_for(width, depth))
+        touching = arm.solve(
+            replace(pose, anchor=(-PAD_CENTRE, 0.0, width / 2)), arm.gripper_for(width, depth)
+        )
         if touching is None:
             continue
         for fixed_gap, moving_gap in OPENINGS:

@@ -14,7 +14,7 @@ from robot.world.desk import Desk
 from robot.world.facts import Clear, HandFree, Held
 from robot.world.things import Thing
 
-SQUEEZE = 0.12  # rad past first contact; the servo's torque limit then sets the force
+SQUEEZE = 0.1  # rad past where the fingertips would touch; the servo's torque limit then sets the force
 LIFT = 0.05  # m
 
 
@@ -31,8 +31,8 @@ def pick(
     if reach is None:
         return None
     # The hand moves the fixed jaw up to the thing while the other closes, so the thing is not pushed.
-    closed = workspace.arm.limits[-1][0]
-    squeezing = with_gripper(grasp.touching, max(grasp.touching[-1] - SQUEEZE, closed))
+    arm = workspace.arm
+    squeezing = with_gripper(grasp.touching, max(arm.gripper_for(grasp.width) - SQUEEZE, arm.limits[-1][0]))
     script = [reach, workspace.through(grasp.around, [Waypoint(grasp.touching), Waypoint(squeezing)])]
     if lift:
         rise = workspace.retreat(replace(once_gripped(desk, thing, grasp), targets=squeezing), LIFT)

@@ -29,5 +29,7 @@ def place(
     thing = release.rests_at
     top = thing.top + (KNOB[2] if thing.kind is Kind.COVER else 0.0)
     distance = max(HOP, top + _CLEAR_OF_TOP - workspace.height_of(release.opened))
-    withdraw = workspace.retreat(replace(desk, targets=release.opened, held=None), distance, ignoring=thing.id)
+    withdraw = workspace.retreat(
+        replace(desk, targets=release.opened, held=None), distance, ignoring=thing.id
+    )
     return None if withdraw is None else Scripted(action, (carry, let_go, withdraw))

@@ -103,7 +103,9 @@ def find_releases(
     hold = _hold_of(workspace, desk, desk[desk.held])
     for standard in standards:
         for spot in spots:
-            for lean, tilt, heading in _attitudes(hold, spot, workspace.arm.bearing(spot.x, spot.y), standard):
+            for lean, tilt, heading in _attitudes(
+                hold, spot, workspace.arm.bearing(spot.x, spot.y), standard
+            ):
                 point = (spot.x, spot.y, spot.floor + standard.drop + _depth_below_centre(hold.thing, lean))
                 release = _solve(workspace, desk, HandPose(point, tilt, heading, hold.centre), spot)
                 if release is None:
@@ -116,7 +118,9 @@ def find_releases(
                 hindrances.obstacles[obstacle] += 1
 
 
-def _attitudes(hold: _Hold, spot: Spot, bearing: float, standard: Standard) -> list[tuple[float, float, float]]:
+def _attitudes(
+    hold: _Hold, spot: Spot, bearing: float, standard: Standard
+) -> list[tuple[float, float, float]]:
     """Lean, tilt and heading, for the few best attitudes."""
     neat: list[float] = []
     if spot.yaw is not None and not hold.thing.looks_round:

@@ -55,12 +55,13 @@ class In(_AboutOne):
 
 @dataclass(frozen=True)
 class On(_AboutOne):
-    """On a pad or on a movable thing."""
+    """On a pad or on a movable thing. A cover is also on what it stands over."""
 
     base: str
 
     def holds(self, desk: Desk) -> bool:
-        return desk.base_of(desk[self.thing]) == desk[self.base]
+        thing, base = desk[self.thing], desk[self.base]
+        return desk.base_of(thing) == base or desk.cover_of(base) == thing
 
 
 @dataclass(frozen=True)

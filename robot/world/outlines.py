@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from robot.world.things import Thing
+from robot.world.things import WALL, Kind, Thing
 
 
 def half_span(thing: Thing, heading: float) -> float:
@@ -32,6 +32,13 @@ def gap_between(first: Thing, second: Thing) -> float:
         - half_span(first, heading)
         - half_span(second, heading)
         for heading in headings
+    )
+
+
+def fits_under(thing: Thing, cover: Thing) -> bool:
+    """Whether a cover could stand over a thing without touching it."""
+    return (
+        cover.kind is Kind.COVER and thing.radius < cover.radius - WALL and thing.height < cover.height - WALL
     )
 
 

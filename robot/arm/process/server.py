@@ -116,7 +116,9 @@ class Server:
     def _report(self) -> None:
         control, now = self._control, self._clock.monotonic()
         desk = self._simulation.look()
-        self._outbox.post(Report(self._orders_taken, now, desk, control.halt, control.is_moving, self._is_at_rest()))
+        self._outbox.post(
+            Report(self._orders_taken, now, desk, control.halt, control.is_moving, self._is_at_rest())
+        )
 
 
 def _forward(incoming: Iterator[Any], orders: queue.SimpleQueue[Order | None]) -> None:

@@ -45,7 +45,7 @@ class Clearance:
         self._load_pose = np.empty(0)  # a view of the load's part of qpos
         self._load_in_hand = (np.zeros(3), np.zeros(4))
         jaw = model.jnt_bodyid[model.nu - 1]
-        for body in np.flatnonzero(model.body_contype):
+        for body in np.flatnonzero(model.body_contype).tolist():
             if self._owners[model.body_geomadr[body]] == ARM:
                 self._set_role(body, _HAND if body in (self._hand, jaw) else _OBSTACLE, is_probe=True)
             else:

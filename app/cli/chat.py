@@ -1,0 +1,125 @@
+"""`deskhand chat`: the window's conversation in a terminal, in real time."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+
+import click
+
+from app.cli.shared import read_scene, read_settings
+from app.core.assembly import live_companion
+from app.core.companion import Companion
+from app.core.events import Activity, Event, Message, Notice, Progress, Role, TaskCard
+from app.core.wording import Wording, terminal_language, without_escapes
+from app.storage.database import Database, StorageError
+from app.storage.paths import database_path
+from app.storage.settings import Settings
+from robot.language.controls import Control, read_control
+from robot.phrase import Language
+
+_QUIT_WORDS = ("quit", "exit", "退出")
+
+
+def run_chat(scene: str | None, instead_of_window: str | None = None) -> int:
+    try:
+        settings = read_settings()
+    except click.ClickException as error:
+        click.echo(error.message, err=True)
+        settings = Settings()
+    things = read_scene(scene or settings.desk.scene)
+    chosen = settings.window.language
+    wording = Wording(terminal_language() if chosen == "system" else Language(chosen))
+    if instead_of_window is not None:
+        click.echo(wording.text("terminal.instead", problem=instead_of_window), err=True)
+    try:
+        database = Database(database_path())
+    except StorageError as error:
+        click.echo(wording.text("notice.storage", error=error), err=True)
+        database = None
+
+    async def converse() -> None:
+        companion = live_companion(things, settings, database)
+        companion.language = wording.language
+        click.echo(wording.text("terminal.welcome"))
+        await _Terminal(companion).run()
+
+    asyncio.run(converse())
+    if database is not None:
+        database.close()
+    return 0
+
+
+class _Terminal:
+    """A person may type while the arm moves. Piped lines wait their turn, apart from Stop."""
+
+    def __init__(self, companion: Companion) -> None:
+        self._companion = companion
+        self._lines: asyncio.Queue[str | None] = asyncio.Queue()
+        self._saying: set[asyncio.Task[object]] = set()
+        self._step_shown = ""
+
+    async def run(self) -> None:
+        loop = asyncio.get_running_loop()
+        self._companion.subscribe(self._show)
+        signal.signal(signal.SIGINT, lambda *_: loop.call_soon_threadsafe(self._interrupt))
+        signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(self._abandon))
+
+        def pass_on(line: str | None) -> None:
+            with contextlib.suppress(RuntimeError):  # the loop has closed
+                loop.call_soon_threadsafe(self._hear, line)
+
+        threading.Thread(target=_read_lines, args=(pass_on,), daemon=True).start()
+        try:
+            while (line := await self._lines.get()) is not None:
+                await self._companion.say(line)
+        finally:
+            await self._companion.close()
+
+    def _hear(self, line: str | None) -> None:
+        if line is None or line.casefold() in _QUIT_WORDS:
+            self._lines.put_nowait(None)
+        elif line and (sys.stdin.isatty() or read_control(line) is Control.STOP):
+            task: asyncio.Task[object] = asyncio.create_task(self._companion.say(line))
+            self._saying.add(task)
+            task.add_done_callback(self._saying.discard)
+        elif line:
+            self._lines.put_nowait(line)
+
+    def _interrupt(self) -> None:
+        """Ctrl+C is the Stop button while there is something to stop, and otherwise quits."""
+        if self._companion.activity.activity in (Activity.PLANNING, Activity.WAITING, Activity.MOVING):
+            self._companion.stop()
+        else:
+            self._abandon()
+
+    def _abandon(self) -> None:
+        while not self._lines.empty():
+            self._lines.get_nowait()
+        self._lines.put_nowait(None)
+
+    def _show(self, event: Event) -> None:
+        match event:
+            case Message(role=Role.ASSISTANT):
+                choices = f" [{' / '.join(event.choices)}]" if event.choices else ""
+                click.secho(without_escapes(event.text) + choices, bold=True)
+            case Notice():
+                click.echo(event.text, err=True)
+            case TaskCard():
+                label = next((step.label for step in event.steps if step.progress is Progress.RUNNING), "")
+                if label and label != self._step_shown:
+                    click.secho(f"  … {label}", dim=True)
+                self._step_shown = label
+
+
+def _read_lines(deliver: Callable[[str | None], None]) -> None:
+    # Through a handle of its own: Python cannot shut down while a thread holds the lock of sys.stdin.
+    with os.fdopen(os.dup(sys.stdin.fileno()), encoding=sys.stdin.encoding, errors="replace") as lines:
+        for line in lines:
+            deliver(line.strip())
+    deliver(None)

@@ -1,0 +1,56 @@
+"""`deskhand do`: one conversation on a private desk, on virtual time."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from app.cli.shared import print_json, read_scene, read_settings, writing_to
+from app.core.assembly import headless_companion
+from app.core.turn import Turn
+from robot.arm.local import LocalArm
+from robot.tasks.outcome import Status
+
+
+def run_turns(
+    texts: Sequence[str],
+    scene: str | None,
+    seed: int,
+    *,
+    plan_only: bool,
+    approve: bool,
+    replay_out: Path | None,
+    as_json: bool,
+) -> list[Turn]:
+    settings = read_settings()
+    arm = LocalArm(read_scene(scene or settings.desk.scene, seed), settings.arm.speed)
+    if replay_out is not None:
+        arm.simulation.start_recording()
+
+    async def converse() -> list[Turn]:
+        companion = headless_companion(arm)
+        turns = [await companion.say(text, plan_only=plan_only, approve=approve) for text in texts]
+        await companion.close(park_arm=False)
+        return turns
+
+    turns = asyncio.run(converse())
+    if replay_out is not None:
+        with writing_to(replay_out):
+            arm.simulation.save_replay(replay_out)
+    if as_json:
+        print_json({"turns": [asdict(turn) for turn in turns]})
+    else:
+        for turn in turns:
+            _print(turn)
+    return turns
+
+
+def _print(turn: Turn) -> None:
+    click.echo(f"> {turn.text}\n[{turn.status}] {turn.reply}")
+    if turn.status is Status.PLANNED:
+        for number, step in enumerate(turn.steps, 1):
+            click.echo(f"  {number}. {step.label} (L{step.level})")

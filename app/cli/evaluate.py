@@ -1,0 +1,98 @@
+"""`deskhand eval`: measures Deskhand on seeded suites."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+import click
+
+from app.cli.shared import NOT_FULFILLED, json_option, print_json, writing_to
+
+T = TypeVar("T")
+
+out_option = click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Also write the report to this folder, as JSON and as Markdown.",
+)
+jobs_option = click.option(
+    "--jobs",
+    type=click.IntRange(min=1),
+    default=os.cpu_count() or 1,
+    help="Processes; by default one per core.",
+)
+
+
+class Report(Protocol):
+    @property
+    def failures(self) -> Sequence[object]: ...
+
+    def as_json(self) -> dict[str, object]: ...
+
+    def as_markdown(self) -> str: ...
+
+
+@click.group("eval", no_args_is_help=False)
+def evaluate() -> None:
+    """Measure Deskhand on seeded suites, judged from the true state."""
+
+
+@evaluate.command()
+@click.argument("suites", metavar="[SUITE]...", nargs=-1)
+@click.option(
+    "-n", "--episodes", type=click.IntRange(min=1), default=20, show_default=True, help="For each suite."
+)
+@click.option("--seed", type=click.IntRange(min=0), default=0, help="The first seed.")
+@jobs_option
+@out_option
+@json_option
+def motion(
+    suites: tuple[str, ...], episodes: int, seed: int, jobs: int, out: Path | None, as_json: bool
+) -> int:
+    """Picking, placing, stacking and recovering on random desks. Runs every suite unless some are named."""
+    from app.evaluation.motion import MotionReport, run_episode
+    from robot.evaluation.suites import SUITES
+
+    if unknown := [suite for suite in suites if suite not in SUITES]:
+        raise click.UsageError(f"There is no suite '{unknown[0]}'. Choose from {', '.join(SUITES)}.")
+    cases = [(suite, seed + index) for suite in dict.fromkeys(suites or SUITES) for index in range(episodes)]
+    return measure(
+        "motion", run_episode, cases, lambda scores: MotionReport.of(scores, seed), jobs, out, as_json
+    )
+
+
+def measure(
+    name: str,
+    run_case: Callable[..., T],
+    cases: Sequence[tuple[Any, ...]],
+    make_report: Callable[[list[T]], Report],
+    jobs: int,
+    out: Path | None,
+    as_json: bool,
+) -> int:
+    """Run the cases in parallel with a progress bar, and print and save the report."""
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    if out is not None:
+        with writing_to(out):
+            pass  # found out now, not after the run
+    with ProcessPoolExecutor(min(jobs, len(cases)), get_context("spawn")) as pool:
+        results = pool.map(run_case, *zip(*cases, strict=True))
+        with click.progressbar(results, len(cases), label=name, show_pos=True, file=sys.stderr) as bar:
+            report = make_report(list(bar))
+    if as_json:
+        print_json(report.as_json())
+    else:
+        click.echo(report.as_markdown(), nl=False)
+    if out is not None:
+        with writing_to(out):
+            (out / f"{name}.md").write_text(report.as_markdown(), encoding="utf-8")
+            text = json.dumps(report.as_json(), ensure_ascii=False, indent=2)
+            (out / f"{name}.json").write_text(text + "\n", encoding="utf-8")
+    return NOT_FULFILLED if report.failures else 0

@@ -1,0 +1,103 @@
+"""The `deskhand` command. Each subcommand imports what it needs when it runs, so `--help` is instant."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from app.cli.evaluate import evaluate
+from app.cli.shared import BAD_INPUT, NOT_FULFILLED, json_option, scene_option
+
+_INTERRUPTED = 130
+
+
+@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="deskhand", prog_name="deskhand")
+@scene_option
+@click.pass_context
+def deskhand(context: click.Context, scene: str | None) -> int:
+    """A desktop companion with a hand. With no command, opens the window."""
+    from app.storage.logs import start_logging
+
+    start_logging()
+    if context.invoked_subcommand is not None:
+        if scene is not None:
+            raise click.UsageError(f"Put --scene after '{context.invoked_subcommand}'.")
+        return 0
+
+    from app.ui.display import display_problem
+
+    if problem := display_problem():
+        from app.cli.chat import run_chat
+
+        return run_chat(scene, instead_of_window=problem)
+
+    from app.cli.shared import read_scene
+    from app.ui.launch import run_window
+
+    if scene is not None:
+        read_scene(scene)
+    return run_window(scene)
+
+
+@deskhand.command()
+@scene_option
+def chat(scene: str | None) -> int:
+    """Hold the window's conversation in the terminal."""
+    from app.cli.chat import run_chat
+
+    return run_chat(scene)
+
+
+@deskhand.command()
+@click.argument("texts", metavar="TEXT...", nargs=-1, required=True)
+@scene_option
+@click.option("--seed", type=click.IntRange(min=0), default=0, help="Chooses the desk of --scene random.")
+@click.option("--plan-only", is_flag=True, help="Plan and rehearse, but move nothing.")
+@click.option("--yes", is_flag=True, help="Approve whatever would be asked first. Refusals stand.")
+@click.option("--perception", type=click.Choice(["truth"]), expose_value=False, help="Where poses come from.")
+@click.option(
+    "--replay-out",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Write the model and the motor commands to this folder.",
+)
+@json_option
+def do(
+    texts: tuple[str, ...],
+    scene: str | None,
+    seed: int,
+    plan_only: bool,
+    yes: bool,
+    replay_out: Path | None,
+    as_json: bool,
+) -> int:
+    """Say each TEXT in turn on a private simulated desk, as fast as it can run."""
+    from app.cli.do import run_turns
+
+    turns = run_turns(
+        texts, scene, seed, plan_only=plan_only, approve=yes, replay_out=replay_out, as_json=as_json
+    )
+    return 0 if turns[-1].status.is_fulfilled else NOT_FULFILLED
+
+
+deskhand.add_command(evaluate)
+
+
+def main() -> int:
+    # Drawing goes through Qt's own context, and our matrices are too small to gain from threads.
+    os.environ["MUJOCO_GL"] = "disable"
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace", encoding=None if stream.isatty() else "utf-8")
+    try:
+        return int(deskhand.main(prog_name="deskhand", standalone_mode=False) or 0)
+    except click.ClickException as error:
+        click.echo(f"deskhand: {' '.join(error.format_message().split())}", err=True)
+        return BAD_INPUT
+    except click.Abort:
+        return _INTERRUPTED

@@ -1,0 +1,54 @@
+"""Options, inputs and outputs that several subcommands have in common."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from app.storage.settings import Settings
+    from robot.world.things import Thing
+
+NOT_FULFILLED = 1
+BAD_INPUT = 2
+
+scene_option = click.option("--scene", metavar="FILE|PRESET", help="A scene file, a preset or 'random'.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value and nothing else.")
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(value, ensure_ascii=False, indent=2).encode(errors="replace"))
+
+
+def read_settings() -> Settings:
+    from app.storage.paths import settings_path
+    from app.storage.settings import SettingsError, load_settings
+
+    try:
+        return load_settings(settings_path())
+    except SettingsError as error:
+        raise click.ClickException(str(error)) from None
+
+
+def read_scene(source: str, seed: int = 0) -> tuple[Thing, ...]:
+    from robot.world.scene import SceneError, load_scene
+
+    try:
+        return load_scene(source, seed=seed)
+    except SceneError as error:
+        raise click.ClickException(str(error)) from None
+
+
+@contextmanager
+def writing_to(folder: Path) -> Iterator[None]:
+    """Makes the folder, and turns a failure to write in it into a one-line error."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        yield
+    except OSError as error:
+        raise click.ClickException(f"cannot write to {folder}: {error.strerror}.") from None

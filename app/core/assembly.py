@@ -1,0 +1,29 @@
+"""Puts a Companion together for real time or for virtual time."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from app.core.clock import SystemClock, VirtualClock
+from app.core.companion import Companion
+from robot.arm.local import LocalArm
+from robot.arm.motion import TICK
+from robot.arm.process.client import ProcessArm
+from robot.world.things import Thing
+
+if TYPE_CHECKING:
+    from app.storage.database import Database
+    from app.storage.settings import Settings
+
+
+def live_companion(things: Sequence[Thing], settings: Settings, database: Database | None) -> Companion:
+    """In real time, with the control loop in a process of its own."""
+    return Companion(ProcessArm(things, settings.arm.speed), SystemClock(), database)
+
+
+def headless_companion(arm: LocalArm) -> Companion:
+    """On a clock that advances only while the arm's physics does."""
+    clock = VirtualClock(SystemClock().now())
+    arm.after_tick.append(lambda: clock.advance(TICK))
+    return Companion(arm, clock)

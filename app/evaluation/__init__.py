@@ -1,0 +1,1 @@
+"""Runs the evaluation suites through a real Companion, and reports on them."""

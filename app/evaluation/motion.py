@@ -1,0 +1,98 @@
+"""The motion suites: each sentence is said to a new Companion and judged from the true state."""
+
+from __future__ import annotations
+
+import asyncio
+import random
+import statistics
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+
+from app.core.assembly import headless_companion
+from robot.arm.local import LocalArm
+from robot.arm.motion import TICK
+from robot.evaluation.judge import Grade, Judge
+from robot.evaluation.suites import VERSION, episode_for
+from robot.evaluation.upsets import Meddler
+
+
+@dataclass(frozen=True)
+class Score:
+    suite: str
+    seed: int
+    grade: Grade
+    why: str
+    reply: str
+    arm_seconds: float
+
+
+def run_episode(suite: str, seed: int) -> Score:
+    episode = episode_for(suite, seed)
+    arm = LocalArm(episode.things, mismatch=episode.mismatch)
+    judge = Judge(arm.simulation, arm.speed)
+    companion = headless_companion(arm)
+    arm.after_tick.append(judge.watch)
+    meddler = episode.upset and Meddler(episode.upset, episode.things[-1].id, random.Random(seed))
+    if meddler:
+        arm.after_tick.append(lambda: meddler.act(arm.simulation))
+    turn = asyncio.run(companion.say(episode.sentence))
+    judgement = judge.judge(episode.expect, turn.status)
+    if meddler and not meddler.has_acted and judgement.grade is Grade.RIGHT:
+        raise RuntimeError(f"{suite} seed {seed} ended before it was upset, so it shows nothing")
+    return Score(suite, seed, judgement.grade, judgement.why, turn.reply, round(arm.ticks * TICK, 2))
+
+
+@dataclass(frozen=True)
+class Summary:
+    suite: str
+    episodes: int
+    right: int
+    missed: int
+    wrong: int
+    median_arm_seconds: float | None  # of the episodes that were right
+
+
+@dataclass(frozen=True)
+class MotionReport:
+    first_seed: int
+    summaries: tuple[Summary, ...]
+    failures: tuple[Score, ...]
+
+    @classmethod
+    def of(cls, scores: Sequence[Score], first_seed: int) -> MotionReport:
+        suites = dict.fromkeys(score.suite for score in scores)
+        summaries = tuple(_summarise([each for each in scores if each.suite == suite]) for suite in suites)
+        return cls(first_seed, summaries, tuple(score for score in scores if score.grade is not Grade.RIGHT))
+
+    def as_json(self) -> dict[str, object]:
+        return {"version": 1, "suite_version": VERSION, **asdict(self)}
+
+    def as_markdown(self) -> str:
+        lines = [
+            f"# Motion suites, version {VERSION}, seeds from {self.first_seed}",
+            "",
+            "| Suite | Right | Missed | Wrong | Median arm time |",
+            "|---|---|---|---|---|",
+        ]
+        for each in self.summaries:
+            seconds = "-" if each.median_arm_seconds is None else f"{each.median_arm_seconds:.1f} s"
+            lines.append(
+                f"| {each.suite} | {each.right}/{each.episodes} | {each.missed} | {each.wrong} | {seconds} |"
+            )
+        if self.failures:
+            lines += ["", "## Failures", ""]
+            lines += [
+                f"- {each.suite} seed {each.seed}, {each.grade}: {each.why}. “{each.reply}”"
+                for each in self.failures
+            ]
+        return "\n".join(lines) + "\n"
+
+
+def _summarise(scores: Sequence[Score]) -> Summary:
+    grades = Counter(score.grade for score in scores)
+    seconds = [score.arm_seconds for score in scores if score.grade is Grade.RIGHT]
+    median = round(statistics.median(seconds), 2) if seconds else None
+    return Summary(
+        scores[0].suite, len(scores), grades[Grade.RIGHT], grades[Grade.MISSED], grades[Grade.WRONG], median
+    )

@@ -1,0 +1,92 @@
+"""Reads a whole request against the desk and rehearses all of it, before anything moves."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from robot.language.request import Clause
+from robot.phrase import Phrase
+from robot.planning.goal import Goal
+from robot.planning.grounding import Answer, Branch, Focus, Impossible, Refusal, Unclear, ground
+from robot.planning.plan import NoPlanError, Plan, Step
+from robot.planning.planner import MOST_STEPS, Planner
+from robot.safety.policy import Level, judge_aim
+from robot.tasks.outcome import Finding, Result
+from robot.world.desk import Desk
+
+
+@dataclass(frozen=True)
+class Item:
+    """One clause, as it was read on the desk that the clauses before it should leave."""
+
+    clauses: tuple[Clause, ...]  # this one and all that follow, to be read again if the desk changes
+    focus: Focus
+    desk: Desk
+    findings: tuple[Finding, ...] = ()  # what is settled without moving: answers, refusals, false conditions
+    goal: Goal | None = None
+    plan: Plan | None = None
+
+
+@dataclass(frozen=True)
+class Agenda:
+    items: tuple[Item, ...]
+    focus: Focus  # once it has all been said
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return tuple(step for item in self.items if item.plan for step in item.plan.steps)
+
+
+def needs_arm(clauses: tuple[Clause, ...], desk: Desk, focus: Focus) -> bool:
+    """Whether reading the clauses gets as far as a goal. A question need not wait for the arm."""
+    while clauses:
+        meaning, focus = ground(clauses[0], desk, focus)
+        if isinstance(meaning, Goal | Unclear | Impossible):
+            return isinstance(meaning, Goal)
+        clauses = (*(meaning.clauses if isinstance(meaning, Branch) else ()), *clauses[1:])
+    return False
+
+
+def draw_up(
+    clauses: tuple[Clause, ...], desk: Desk, focus: Focus, planner: Planner
+) -> Agenda | Unclear | Impossible:
+    """Raises NoPlanError if a goal is understood but cannot be met."""
+    items: list[Item] = []
+    while clauses:
+        item = Item(clauses, focus, desk)
+        meaning, focus = ground(clauses[0], desk, focus)
+        clauses = clauses[1:]
+        match meaning:
+            case Unclear() | Impossible():
+                return meaning
+            case Branch():
+                clauses = (*meaning.clauses, *clauses)
+                if meaning.skipped is not None:
+                    item = replace(item, findings=(Finding(Result.SKIPPED, meaning.skipped),))
+            case Answer():
+                item = replace(
+                    item, findings=tuple(Finding(Result.ANSWERED, each) for each in meaning.phrases)
+                )
+            case Refusal():
+                item = replace(item, findings=(Finding(Result.REFUSED, meaning.reason),))
+            case Goal():
+                item = _planned(item, meaning, planner)
+                desk = item.plan.end if item.plan else desk
+        items.append(item)
+        if len(Agenda(tuple(items), focus).steps) > MOST_STEPS:
+            raise NoPlanError(Phrase("plan.too_long", most=MOST_STEPS))
+    return Agenda(tuple(items), focus)
+
+
+def _planned(item: Item, goal: Goal, planner: Planner) -> Item:
+    allowed, refusals = [], []
+    for aim in goal.aims:
+        verdict = judge_aim(aim, item.desk)
+        if verdict.level is not Level.REFUSE:
+            allowed.append(aim)
+        elif verdict.reason is not None:
+            refusals.append(Finding(Result.REFUSED, verdict.reason))
+    if not allowed:
+        return replace(item, findings=tuple(refusals))
+    goal = replace(goal, aims=tuple(allowed))
+    return replace(item, findings=tuple(refusals), goal=goal, plan=planner.plan(goal, item.desk))

@@ -1,0 +1,66 @@
+"""Decides which task has the arm. There is one arm, so one task at a time."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+
+@dataclass(eq=False)
+class Ticket:
+    """One task's place on the stack."""
+
+    has_started: bool = False
+    is_paused: bool = False
+    is_cancelled: bool = False
+
+    @property
+    def is_called_off(self) -> bool:
+        return self.is_paused or self.is_cancelled
+
+
+class TaskStack:
+    """New tasks go in the order they came. Those they displaced resume afterwards, latest first."""
+
+    def __init__(self) -> None:
+        self.holder: Ticket | None = None
+        self._waiting: list[Ticket] = []
+        self._changed = asyncio.Event()
+
+    def _next(self) -> Ticket | None:
+        ready = [ticket for ticket in self._waiting if not ticket.is_called_off]
+        return next((ticket for ticket in ready if not ticket.has_started), ready[-1] if ready else None)
+
+    @property
+    def has_newcomer(self) -> bool:
+        """Whether the holder should give way at its next safe point."""
+        return (ticket := self._next()) is not None and not ticket.has_started
+
+    @asynccontextmanager
+    async def turn(self, ticket: Ticket) -> AsyncIterator[None]:
+        """Wait for the arm and hold it. A cancelled task is let through without it, so that it can end."""
+        self._waiting.append(ticket)
+        try:
+            while not ticket.is_cancelled and not (self.holder is None and self._next() is ticket):
+                self._changed.clear()
+                await self._changed.wait()
+        finally:
+            self._waiting.remove(ticket)
+        if not ticket.is_cancelled:
+            self.holder, ticket.has_started = ticket, True
+        try:
+            yield
+        finally:
+            if self.holder is ticket:
+                self.holder = None
+            self._changed.set()
+
+    def set_paused(self, ticket: Ticket, is_paused: bool) -> None:
+        ticket.is_paused = is_paused
+        self._changed.set()
+
+    def cancel(self, ticket: Ticket) -> None:
+        ticket.is_cancelled = True
+        self._changed.set()

@@ -1,0 +1,125 @@
+"""One request from start to finish."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from robot.language.request import Clause, Request
+from robot.phrase import Phrase
+from robot.planning.grounding import Focus, Impossible, Unclear
+from robot.planning.labels import describe
+from robot.planning.plan import NoPlanError
+from robot.planning.planner import Planner
+from robot.tasks.agenda import Agenda, draw_up, needs_arm
+from robot.tasks.approval import Approval
+from robot.tasks.custody import Custody, EndedError, explain
+from robot.tasks.execution import is_as_rehearsed
+from robot.tasks.outcome import Finding, Layer, Result, failure
+from robot.tasks.pursuit import Pursuit
+from robot.world.desk import Desk
+
+
+class Task:
+    """Run it once, then read `findings`. Whoever reports them early may clear the list."""
+
+    def __init__(self, request: Request, focus: Focus, custody: Custody, *, plan_only: bool = False) -> None:
+        self.request = request
+        self.focus = focus
+        self.findings: list[Finding] = []
+        self.question: Unclear | None = None
+        self.first_desk: Desk | None = None  # set once it is about to move something
+        self.on_understood: Callable[[Focus], None] = lambda focus: None
+        self.needs_arm = needs_arm(request.clauses, custody.arm.desk, focus)
+        self._custody, self._arm = custody, custody.arm
+        self._plan_only = plan_only
+
+    async def run(self) -> None:
+        try:
+            if self.needs_arm:
+                await self._run_with_arm()
+            elif agenda := self._accept(self._draw_up(self._arm.desk, Planner(self._arm.kinematics))):
+                self.on_understood(agenda.focus)
+                self.findings += [finding for item in agenda.items for finding in item.findings]
+        except NoPlanError as error:
+            self.findings.append(Finding(Result.IMPOSSIBLE, error.reason))
+        except EndedError as error:
+            self.findings.append(error.finding)
+            desk = self._arm.desk
+            if desk.held is not None and self.first_desk is not None:
+                self.findings.append(
+                    Finding(Result.REMARK, Phrase("task.still_holding", thing=desk[desk.held]))
+                )
+        finally:
+            await self._custody.give_up()
+
+    def _draw_up(self, desk: Desk, planner: Planner) -> Agenda | Unclear | Impossible:
+        return draw_up(self.request.clauses, desk, self.focus, planner)
+
+    def _accept(self, reading: Agenda | Unclear | Impossible) -> Agenda | None:
+        match reading:
+            case Unclear():
+                self.question = reading
+                self.findings.append(Finding(Result.UNCLEAR, reading.question))
+            case Impossible():
+                self.findings.append(Finding(Result.IMPOSSIBLE, reading.reason))
+            case Agenda():
+                return reading
+        return None
+
+    async def _run_with_arm(self) -> None:
+        await self._custody.take()
+        if self._arm.halt is not None and not self._plan_only:
+            raise EndedError(Finding(Result.REFUSED, explain(self._arm.halt)))
+        desk = await self._arm.look()
+        agenda = self._accept(await self._custody.think(lambda planner: self._draw_up(desk, planner)))
+        if agenda is None:
+            return
+        self._custody.witness.expect(agenda.steps)
+        if self._plan_only:
+            self._describe_plan(agenda)
+            return
+        self.first_desk = desk
+        self.on_understood(agenda.focus)
+        await self._work_through(agenda)
+
+    def _describe_plan(self, agenda: Agenda) -> None:
+        for item in agenda.items:
+            self.findings += item.findings
+            if item.plan is not None:
+                self.findings += [Finding(Result.IMPOSSIBLE, each.reason) for each in item.plan.left_out]
+        aims = tuple(stage.aim for item in agenda.items if item.plan for stage in item.plan.stages)
+        if aims:
+            todo = describe(aims, agenda.items[0].desk, "todo")
+            phrase = Phrase("task.planned", todo=todo, count=len(agenda.steps))
+            self.findings.insert(0, Finding(Result.PLANNED, phrase))
+        elif any(item.plan for item in agenda.items):
+            self.findings.append(Finding(Result.PLANNED, Phrase("task.nothing_to_plan")))
+
+    async def _work_through(self, agenda: Agenda) -> None:
+        approval, items = Approval(), agenda.items
+        while items:
+            desk = await self._arm.look()
+            if items[0] is not agenda.items[0] and not is_as_rehearsed(desk, items[0].desk):
+                # Conditions and references are judged against the desk at the moment they apply.
+                agenda = await self._read_again(items[0].clauses, desk, items[0].focus)
+                items = agenda.items
+                self._custody.witness.expect(agenda.steps)
+            item, items = items[0], items[1:]
+            try:
+                if item.plan is not None:
+                    later = Agenda(items, agenda.focus).steps
+                    await Pursuit(item, later, self._custody, approval, self.findings).run()
+            finally:
+                self.findings += item.findings
+
+    async def _read_again(self, clauses: tuple[Clause, ...], desk: Desk, focus: Focus) -> Agenda:
+        try:
+            reading = await self._custody.think(lambda planner: draw_up(clauses, desk, focus, planner))
+        except NoPlanError as error:
+            raise EndedError(failure(Layer.PLANNING, error.reason)) from None
+        match reading:
+            case Unclear():
+                raise EndedError(failure(Layer.UNDERSTANDING, Phrase("failed.now_unclear")))
+            case Impossible():
+                raise EndedError(failure(Layer.UNDERSTANDING, reading.reason))
+        return reading
