@@ -60,7 +60,7 @@ class NoticeBanner(QFrame):
 
 
 class Notices(QWidget):
-    """The latest few problems, each until it is dismissed."""
+    """The latest few problems, each until it is dismissed or the user's next message shows it was read."""
 
     def __init__(self, appearance: Appearance) -> None:
         super().__init__()
@@ -90,6 +90,10 @@ class Notices(QWidget):
         button.clicked.connect(action)
         banner.actions_row.addWidget(button)
         return button
+
+    def dismiss_all(self) -> None:
+        while self.banners:
+            self._dismiss(self.banners[0])
 
     def _dismiss(self, banner: NoticeBanner) -> None:
         self.banners.remove(banner)

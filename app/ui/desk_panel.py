@@ -21,7 +21,7 @@ from app.ui.controls import (
     row,
     without_mnemonics,
 )
-from app.ui.dialogs.chooser import make_chooser
+from app.ui.dialogs.chooser import Chooser
 from app.ui.look.appearance import Appearance
 from app.ui.viewport import Viewport
 from robot.world.scene import DEFAULT_SCENE, RANDOM_SCENE, preset_names
@@ -41,7 +41,7 @@ class DeskPanel(QFrame):
         self.scene_button = PlainButton("menu")
         chevron = Glyph(appearance, "chevron", size=16)
         self.scene_button.setLayout(row(STRETCH, chevron, margins=(0, 0, 6, 0)))
-        self.chooser = make_chooser(self, QFileDialog.FileMode.ExistingFile)
+        self.chooser = Chooser(self, QFileDialog.FileMode.ExistingFile)
         self.chooser.fileSelected.connect(self.scene_chosen)
         self.put_back_button = Button(appearance, "desk.put_back", "quiet", icon="reset")
         self.presets = {name: QAction(self, checkable=True) for name in (*preset_names(), RANDOM_SCENE)}

@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, QUrl
 from PySide6.QtGui import QDesktopServices
 
 from app.core.assembly import live_companion
-from app.core.events import DeskChanged
+from app.core.events import DeskChanged, Event
 from app.storage import paths
 from app.storage.database import StorageError
 from app.ui.look.appearance import Appearance
@@ -49,7 +49,7 @@ class Session(QObject):
         self.window.desk_panel.show_scene(startup.scene)
         self.window.show_event(DeskChanged(self.companion.desk))
         self.window.show_event(self.companion.activity)
-        self._unsubscribe = self.companion.subscribe(self.window.show_event)
+        self._unsubscribe = self.companion.subscribe(self._show_event)
         self._show_older()
         self._restore_layout()
         for key, cause in startup.problems.items():
@@ -95,6 +95,14 @@ class Session(QObject):
         window.desk_panel.put_back_button.clicked.connect(self._put_things_back)
         self.preferences.changed.connect(self._apply_settings)
         self.preferences.not_saved.connect(self._report_unsaved)
+
+    def _show_event(self, event: Event) -> None:
+        try:
+            self.window.show_event(event)
+        except Exception as error:  # the Companion would only log it, and the arm would go on unseen
+            asyncio.get_running_loop().call_exception_handler(
+                {"message": "Event not shown", "exception": error}
+            )
 
     def _start(self, work: Coroutine[Any, Any, object]) -> None:
         task = asyncio.create_task(work)

@@ -60,6 +60,7 @@ class MainWindow(QWidget):
         self.header.fold_button.clicked.connect(lambda: self.fold_desk(not self.desk_panel.isHidden()))
         self.header.settings_button.clicked.connect(lambda: bring_forward(self.settings_dialog))
         self.header.quit_action.triggered.connect(self.quit_wanted)
+        self.chat.said.connect(self.notices.dismiss_all)
         self.viewport.problem.connect(self.notices.tell)
         QShortcut(QKeySequence("Ctrl+L"), self).activated.connect(self.chat.composer.field.setFocus)
         QShortcut(QKeySequence("Ctrl+P"), self).activated.connect(self.chat.composer.preview_only.toggle)
@@ -82,6 +83,7 @@ class MainWindow(QWidget):
                 self.confirmation_dialog.ask(event)
             case events.ConfirmationClosed(confirmation_id):
                 self.confirmation_dialog.withdraw(confirmation_id)
+                self.chat.transcript.close_question()
             case events.SelectionChanged(thing_id):
                 self._selected = thing_id
                 self.viewport.set_selected(thing_id)
@@ -111,9 +113,9 @@ class MainWindow(QWidget):
             layout = _Layout.model_validate_json(saved)
         except ValidationError:
             return
+        self.fold_desk(layout.is_desk_folded)  # first, because it lets the window be narrower
         self.restoreGeometry(QByteArray.fromHex(layout.geometry.encode()))
         self._splitter.restoreState(QByteArray.fromHex(layout.splitter.encode()))
-        self.fold_desk(layout.is_desk_folded)
         self.chat.composer.preview_only.setChecked(layout.is_preview_only)
 
     def show_closing(self) -> None:

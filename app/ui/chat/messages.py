@@ -25,6 +25,7 @@ from app.ui.look.fonts import code_font
 AVATAR = 24  # px
 AVATAR_GAP = 10
 _COPIED_MS = 1500
+_SHORT_CHOICES = 12  # characters in all; so few fit side by side
 _LONG_MESSAGE = 400  # characters; a bubble for more takes the full width without being measured
 
 
@@ -89,8 +90,11 @@ class Reply(MessageRow):
             block.setAccessibleName("Deskhand")
             body.addWidget(block)
         self.choices = [self._choice_button(choice) for choice in message.choices]
-        for button in self.choices:
-            body.addWidget(button, alignment=Qt.AlignmentFlag.AlignLeft)
+        if sum(map(len, message.choices)) <= _SHORT_CHOICES:
+            body.addLayout(row(*self.choices, STRETCH))
+        else:
+            for button in self.choices:
+                body.addWidget(button, alignment=Qt.AlignmentFlag.AlignLeft)
         avatar = Glyph(appearance, "deskhand", size=AVATAR)
         layout = row(avatar, body, spacing=AVATAR_GAP)
         layout.setAlignment(avatar, Qt.AlignmentFlag.AlignTop)

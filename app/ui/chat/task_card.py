@@ -60,7 +60,7 @@ class TaskCardView(QWidget):
 
     def show_card(self, card: TaskCard) -> None:
         self.card = card
-        self.title.setText(card.title)
+        self.title.setText(card.title[:1].upper() + card.title[1:])
         self.state.set_key(f"progress.{card.progress}")
         restyle(self.state, "tone", _TONES[card.progress])
         self._show_steps(card.steps)

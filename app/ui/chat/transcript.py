@@ -37,7 +37,7 @@ class Transcript(QScrollArea):
         self._entries: list[Entry] = []
         self._first = 0  # the index of the entry in the first row
         self._has_stored_more = False
-        self._open_questions: list[Message] = []  # whose choices can still be clicked
+        self._open_question: Message | None = None  # whose choices can still be clicked
         self._is_following = True
         self._anchor: tuple[QWidget, int] | None = None  # a row to hold still, and its height in the view
 
@@ -69,10 +69,12 @@ class Transcript(QScrollArea):
 
     def add_message(self, message: Message) -> None:
         if message.role is Role.USER:
-            self._close_questions()
+            self.close_question()
             self._jump_to_end()
         else:
-            self._open_questions.append(message)
+            if message.choices:
+                self.close_question()
+                self._open_question = message
             QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, message.text))
         self._append(message)
 
@@ -93,6 +95,12 @@ class Transcript(QScrollArea):
         for row in self.rows:
             if isinstance(row, TaskCardView) and row.card.id == card.id:
                 row.show_card(card)
+
+    def close_question(self) -> None:
+        self._open_question = None
+        for row in self.rows:
+            if isinstance(row, Reply):
+                row.withdraw_choices()
 
     def clear(self) -> None:
         self._entries.clear()
@@ -175,15 +183,9 @@ class Transcript(QScrollArea):
             return UserMessage(self._appearance, entry)
         reply = Reply(self._appearance, entry)
         reply.chosen.connect(self.chosen)
-        if entry not in self._open_questions:
+        if entry is not self._open_question:
             reply.withdraw_choices()
         return reply
-
-    def _close_questions(self) -> None:
-        self._open_questions.clear()
-        for row in self.rows:
-            if isinstance(row, Reply):
-                row.withdraw_choices()
 
     def _show_ends(self) -> None:
         self.welcome.setVisible(not self._entries)

@@ -2,20 +2,30 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QDir
+from PySide6.QtCore import QDir, QFileInfo
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 
-def make_chooser(parent: QWidget, mode: QFileDialog.FileMode) -> QFileDialog:
+class Chooser(QFileDialog):
     """Open it with show() and listen to fileSelected.
 
     It is Qt's own dialog, because the system's would swallow the Stop shortcuts. It is slow to build, so
     build it before the arm can move.
     """
-    chooser = QFileDialog(parent, options=QFileDialog.Option.DontUseNativeDialog)
-    chooser.setOption(QFileDialog.Option.ReadOnly)
-    chooser.setOption(QFileDialog.Option.ShowDirsOnly, mode is QFileDialog.FileMode.Directory)
-    chooser.setFileMode(mode)
-    chooser.setDirectory(QDir.homePath())
-    chooser.setModal(False)
-    return chooser
+
+    def __init__(self, parent: QWidget, mode: QFileDialog.FileMode) -> None:
+        super().__init__(parent, options=QFileDialog.Option.DontUseNativeDialog)
+        self.setOption(QFileDialog.Option.ReadOnly)
+        self.setOption(QFileDialog.Option.ShowDirsOnly, mode is QFileDialog.FileMode.Directory)
+        self.setFileMode(mode)
+        self.setDirectory(QDir.homePath())
+        self.setModal(False)
+
+    def accept(self) -> None:
+        """Pass a missing path on to be explained. Qt would do that in a modal box, which blocks Stop."""
+        missing = [path for path in self.selectedFiles() if not QFileInfo(path).exists()]
+        if missing:
+            self.hide()
+            self.fileSelected.emit(missing[0])
+        else:
+            super().accept()

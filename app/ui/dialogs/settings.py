@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QDialog, QStackedWidget, QWidget
 
 from app.ui.controls import STRETCH, Button, Label, column, framed, row
@@ -23,7 +24,7 @@ class SettingsDialog(QDialog):
         self.general = GeneralPage(appearance, preferences)
         self.view = ViewPage(appearance, preferences)
         self.arm = ArmPage(appearance, preferences)
-        sidebar = framed(column(self._tabs, STRETCH, margins=(10, 14, 10, 14)), "sidebar")
+        sidebar = framed(column(self._tabs, STRETCH, margins=(10, 14, 10, 14)), "pages")
         sidebar.setFixedWidth(170)
         close_button = Button(appearance, "settings.close")
         close_button.clicked.connect(self.reject)
@@ -44,6 +45,7 @@ class SettingsDialog(QDialog):
         self._pages.addWidget(titled)
         tab = Button(self._appearance, key, "tab", icon=icon)
         tab.setCheckable(True)
+        tab.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._tab_group.addButton(tab, self._pages.indexOf(titled))
         self._tabs.addWidget(tab)
         self.tabs.append(tab)

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QButtonGroup, QFileDialog, QFrame, QLayout, QSlider, QWidget
 
 from app.ui.controls import STRETCH, Button, Label, PlainLabel, Switch, column, row
-from app.ui.dialogs.chooser import make_chooser
+from app.ui.dialogs.chooser import Chooser
 from app.ui.look.appearance import Appearance
 from app.ui.preferences import Preferences
 from app.ui.viewport import check_skin_folder
@@ -28,6 +28,7 @@ class Segments(QFrame):
         group = QButtonGroup(self)
         for value, button in self.buttons.items():
             button.setCheckable(True)
+            button.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
             group.addButton(button)
             button.setChecked(value == current)
         group.buttonToggled.connect(self._announce)
@@ -67,7 +68,7 @@ class ViewPage(QWidget):
         self.shadows.setChecked(preferences.settings.view.shadows)
         self.shadows.toggled.connect(lambda is_on: preferences.change("view", shadows=is_on))
 
-        self.chooser = make_chooser(self, QFileDialog.FileMode.Directory)
+        self.chooser = Chooser(self, QFileDialog.FileMode.Directory)
         self.chooser.fileSelected.connect(self.use_skin)
         choose_button = Button(appearance, "settings.skin.choose", icon="folder")
         choose_button.clicked.connect(self._choose_skin)

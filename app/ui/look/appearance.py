@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QDir, QLibraryInfo, QLocale, QObject, Qt, QTimer, QTranslator, Signal
+from PySide6.QtCore import QDir, QLibraryInfo, QLocale, QObject, QSettings, Qt, QTimer, QTranslator, Signal
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QWidget
 
 from app.core.wording import Wording, catalogue
+from app.storage import paths
 from app.ui.look import icons
 from app.ui.look.fonts import interface_font, warm_up_fonts
 from app.ui.look.palette import DARK, LIGHT, Palette, Tone, qt_palette, style_sheet
@@ -22,6 +23,8 @@ def prepare_application() -> None:
     QApplication.setFont(interface_font())
     QApplication.setWindowIcon(icons.application_icon())
     QDir.setSearchPaths("icons", [str(icons.FOLDER)])
+    # The file chooser saves its own state, which belongs with Deskhand's data.
+    QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, str(paths.data_folder()))
     warm_up_fonts()
     for language in Language:
         catalogue(language)

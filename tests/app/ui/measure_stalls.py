@@ -50,6 +50,8 @@ async def measure():
         question = Confirmation(-1, "main", ("Pick up the glass",), ("the glass",), ("Fragile",), 30, preview)
         await asyncio.sleep(2)
         await report("first Chinese text", lambda: window.chat.composer.field.setText("把蓝色方块放进碗里"))
+        await report("paste 20,000 characters", lambda: window.chat.composer.field.setText("word " * 4000))
+        await report("send them", window.chat.composer.field.submit)
         await report("open the settings", window.header.settings_button.click)
         await report("open a file chooser", window.desk_panel.chooser.show)
         await report("open the desk menu", window.desk_panel.scene_button.click)

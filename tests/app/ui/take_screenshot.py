@@ -23,12 +23,18 @@ async def take_screenshot():
         window, companion = session.window, session.companion
         session.preferences.change("window", language="en", theme="light")
         window.resize(1240, 760)
-        send(window, "把蓝色方块叠在绿色方块上")
-        await until(lambda: replies(window))
+        for count, sentence in enumerate(("What is on the desk?", "把蓝色方块叠在绿色方块上"), start=1):
+            send(window, sentence)
+            await until(lambda count=count: len(replies(window)) == count)
         session.preferences.change("arm", speed=0.5)
         await asyncio.sleep(1)
         send(window, "Put the red cube in the box")
-        await until(lambda: companion.desk.held == "red_cube" and companion.desk["red_cube"].xy[1] > 0.07, 60)
+        await until(
+            lambda: companion.desk.held == "red_cube" and companion.desk["red_cube"].xy[1] > 0.005, 60
+        )
+        # The view is drawn at its best only at rest, so hold the window on this moment while the arm goes on.
+        window.show_event = lambda event: None
+        await asyncio.sleep(2)
         window.grab().save(str(PICTURE), quality=0)  # for PNG, the strongest compression
 
 

@@ -7,7 +7,7 @@ import math
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QPushButton
 
 from app.core.events import Activity, PreviewChanged, Progress
 from app.storage import paths
@@ -105,9 +105,12 @@ async def test_the_glass_moves_after_approve_and_not_after_deny():
         click(dialog.deny_button)
         assert await outcome(session) is Progress.CANCELLED
         assert not session.companion.desk.moved_since(before)
+        assert not any(button.isVisible() for button in window.findChildren(QPushButton, "choice"))
 
         send(window, "put the glass on the pad")
         await until(dialog.isVisible)
+        frames = dialog.player.frames_drawn
+        await until(lambda: dialog.player.frames_drawn > frames)
         click(dialog.approve_button)
         assert await outcome(session) is Progress.DONE, replies(window)
         desk = session.companion.desk
@@ -118,7 +121,8 @@ async def test_an_answer_in_the_chat_closes_the_dialog():
     async with open_session() as session:
         send(session.window, "put the glass on the pad")
         await until(session.window.confirmation_dialog.isVisible)
-        send(session.window, "no")
+        await until(lambda: replies(session.window))
+        click(session.window.chat.transcript.rows[-1].choices[-1])
         await until(session.window.confirmation_dialog.isHidden)
         assert await outcome(session) is Progress.CANCELLED
 
@@ -214,6 +218,7 @@ async def test_the_layout_is_remembered_and_the_history_is_deleted_only_when_con
         send(session.window, "what is on the desk?")
         await until(lambda: replies(session.window))
         click(session.window.header.fold_button)
+        await until(lambda: session.window.minimumWidth() < 600)
         session.window.resize(600, 440)
         await asyncio.sleep(0.1)
 

@@ -1,5 +1,7 @@
 """The window on its own, shown events directly."""
 
+from pathlib import Path
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QApplication, QFileDialog, QScrollBar, QWidget
@@ -90,6 +92,16 @@ def test_stop_is_reached_from_every_dialog(qtbot, window, keys):
             qtbot.keyClick(QApplication.focusWidget() or each, *keys)
 
 
+def test_a_mistyped_file_name_opens_no_modal_box(qtbot, window, tmp_path):
+    chooser = window.desk_panel.chooser
+    chooser.setDirectory(str(tmp_path))
+    activate(qtbot, chooser)
+    qtbot.keyClicks(QApplication.focusWidget(), "missing.json")
+    with qtbot.waitSignal(window.desk_panel.scene_chosen, timeout=1000) as chosen:
+        qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
+    assert Path(chosen.args[0]) == tmp_path / "missing.json"
+
+
 def test_escape_closes_a_dialog_when_there_is_nothing_to_stop(qtbot, window):
     activate(qtbot, window.settings_dialog)
     with qtbot.assertNotEmitted(window.header.stop_pressed):
@@ -117,8 +129,9 @@ def test_notices_do_not_pile_up(window):
     for text in ("a", "b", "c", "d", "c"):
         window.show_event(Notice(text))
     assert [banner.text for banner in window.notices.banners] == ["b", "d", "c"]
-    for banner in list(window.notices.banners):
-        banner.dismiss_button.click()
+    window.notices.banners[1].dismiss_button.click()
+    assert [banner.text for banner in window.notices.banners] == ["b", "c"]
+    window.chat.transcript.welcome.examples[0].click()
     assert not window.notices.isVisible()
 
 
