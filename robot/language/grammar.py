@@ -47,7 +47,9 @@ def read_grammar(text: str, builders: Mapping[str, Build], mergers: Mapping[str,
             heading, _, body = body.partition(":")
             name, _, builder = heading.partition(" = ")
             if builder and builder not in builders:
-                raise GrammarError(f"The rule {name!r} asks for the builder {builder!r}, which does not exist.")
+                raise GrammarError(
+                    f"The rule {name!r} asks for the builder {builder!r}, which does not exist."
+                )
             built_by[name] = builder or built_by.get(name, name)
         if body.strip():
             bodies[name].append(body)

@@ -52,7 +52,9 @@ def _nouns(lines: str) -> dict[Spelling, Noun]:
         words, _, kinds = line.partition(" = ")
         kinds, _, stretched = kinds.partition("?")
         exact, _, loose = kinds.partition("~")
-        noun = Noun(tuple(words.split(", ")), *(frozenset(each.split()) for each in (exact, loose, stretched)))
+        noun = Noun(
+            tuple(words.split(", ")), *(frozenset(each.split()) for each in (exact, loose, stretched))
+        )
         nouns.update({words_of(word): noun for word in noun.words})
     return nouns
 
@@ -63,7 +65,9 @@ def lexicon() -> Lexicon:
     return Lexicon(
         nouns=_nouns(data["nouns"]),
         materials=_nouns(data["materials"]),
-        colors={words_of(word): color for color, words in data["colors"].items() for word in words.split(", ")},
+        colors={
+            words_of(word): color for color, words in data["colors"].items() for word in words.split(", ")
+        },
         numerals={word: int(value) for value, words in data["numerals"].items() for word in words.split()},
         ordinals={word: nth for nth, word in enumerate(data["ordinals"].split(), 1)},
         particles=frozenset(data["particles"]),

@@ -35,6 +35,11 @@ def is_known_noun(noun: str) -> bool:
     return entry is not None and bool(entry.kinds)
 
 
+def names_one_kind(noun: str) -> bool:
+    entry = lexicon().nouns.get(words_of(noun))
+    return entry is not None and len(entry.exact) == 1
+
+
 def noun_fit(noun: str, thing: Thing) -> Fit:
     spelling, known = words_of(noun), lexicon()
     names = [words_of(name) for name in thing.names]
@@ -111,7 +116,9 @@ MEASURES: dict[Extreme, tuple[Callable[[Thing], float], float]] = {
 }
 
 
-def placed(things: Sequence[Thing], measure: Callable[[Thing], float], slack: float, places: range) -> list[Thing]:
+def placed(
+    things: Sequence[Thing], measure: Callable[[Thing], float], slack: float, places: range
+) -> list[Thing]:
     """The things in some places of a ranking, counted from 0, with all that tie with them."""
     values = sorted(map(measure, things))
     if places.stop > len(values):

@@ -120,13 +120,19 @@ class _Writer(Vocabulary):
         landmark = self._things(place.landmark) if place.landmark else self.say("clause", "desk")
         is_region = place.landmark is None and place.relation in ("left", "right", "front", "behind", "out")
         text = self.say("region" if is_region else "relation", place.relation, landmark=landmark, x=x, y=y)
-        return text if place.distance is None else self.say("clause", "gap", text=text, cm=centimetres(place.distance))
+        return (
+            text
+            if place.distance is None
+            else self.say("clause", "gap", text=text, cm=centimetres(place.distance))
+        )
 
     def _things(self, things: Things | None) -> str:
         if things is None:
             return self.say("pointer", "it")
         if things.parts:
-            name = self._joined("or" if things.amount is Amount.ANY else "and", map(self._things, things.parts))
+            name = self._joined(
+                "or" if things.amount is Amount.ANY else "and", map(self._things, things.parts)
+            )
         else:
             name = self._description(things)
         for place in things.places:
@@ -153,10 +159,19 @@ class _Writer(Vocabulary):
         for key, applies in (("other", things.is_other), ("matching", things.is_matching)):
             name = self.say("name", key, name=name) if applies else name
         if things.amount is Amount.ANY or things.count:
-            name = self.say("amount", "any" if things.amount is Amount.ANY else "counted", name=name, count=things.count or 1)
+            name = self.say(
+                "amount",
+                "any" if things.amount is Amount.ANY else "counted",
+                name=name,
+                count=things.count or 1,
+            )
         else:
             name = self.say("amount", things.amount, name=name)
-        return self.say("name", "among", name=name, group=self.say("pointer", things.pointer)) if things.pointer else name
+        return (
+            self.say("name", "among", name=name, group=self.say("pointer", things.pointer))
+            if things.pointer
+            else name
+        )
 
     def _ranked(self, name: str, rank: Rank) -> str:
         name = self.say("extreme", rank.extreme, name=name)

@@ -104,7 +104,9 @@ class _Message:
         ]
         if len(unknown) > MOST_TYPOS:
             return [self.tokens]
-        repairs = {each: found for each in unknown if (found := repairs_of(each.word, self._dictionary.words))}
+        repairs = {
+            each: found for each in unknown if (found := repairs_of(each.word, self._dictionary.words))
+        }
         if math.prod(map(len, repairs.values())) > MOST_RESPELLINGS:
             return [self.tokens]
         self._repaired = set(repairs)
@@ -120,9 +122,12 @@ class _Message:
 
         words = [token.word for token in tokens]
         chart = Chart(words, self._dictionary.look_up(words), quote)
-        whole = [match for match in grammar().rules[rule].attempt(chart, 0) if match[0] == len(words)]
+        matches = grammar().rules[rule].attempt(chart, 0)
         reached = tokens[chart.reached].start if chart.reached < len(tokens) else len(self.text)
         self._reached = max(self._reached, reached)
+        if rule == "message":
+            matches = matches + grammar().rules["gist"].attempt(chart, 0)
+        whole = [match for match in matches if match[0] == len(words)]
         return min(whole, key=lambda match: match[1], default=None)
 
     def what_was_missed(self) -> Phrase:
@@ -130,11 +135,11 @@ class _Message:
         missed = (
             index
             for index, token in enumerate(self.tokens)
-            if token.start >= self._reached
+            if (token.start >= self._reached and token.word not in _BREAKS)
             or (self._dictionary.is_unknown(token.word) and token not in self._repaired)
         )
         first = next(missed, None)
-        if first is None or all(token.word in _BREAKS for token in self.tokens[first:]):
+        if first is None:
             return Phrase("language.unread.unfinished", part=_shortened(self.text))
         end = next((token.start for token in self.tokens[first + 1 :] if token.word in _BREAKS), None)
         return Phrase("language.unread.missed", part=_shortened(self.text[self.tokens[first].start : end]))

@@ -9,7 +9,9 @@ from robot.language.tokens import LEXICONS, standard_spellings
 
 SHORTEST, LONGEST = 3, 20  # letters in a word worth repairing
 _KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
-_KEYS = {key: (row, column + row / 2) for row, keys in enumerate(_KEYBOARD) for column, key in enumerate(keys)}
+_KEYS = {
+    key: (row, column + row / 2) for row, keys in enumerate(_KEYBOARD) for column, key in enumerate(keys)
+}
 
 
 @cache

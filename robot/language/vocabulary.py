@@ -43,7 +43,9 @@ class Vocabulary:
             return f"第{nth}"
         if 0 < nth <= len(words):
             return words[nth - 1]
-        return f"{nth}{'th' if nth % 100 in (11, 12, 13) else {1: 'st', 2: 'nd', 3: 'rd'}.get(nth % 10, 'th')}"
+        return (
+            f"{nth}{'th' if nth % 100 in (11, 12, 13) else {1: 'st', 2: 'nd', 3: 'rd'}.get(nth % 10, 'th')}"
+        )
 
 
 def centimetres(metres: float) -> str:

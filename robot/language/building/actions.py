@@ -105,7 +105,11 @@ def arrange(found: Found) -> Arrange:
     if things is not None and pattern is not Pattern.CLEAR:
         things = all_of(things)
     order = found.member("order", Order)
-    if "by_size" in found and order in (None, Order.AS_SAID) and not {"first", "last"} & dict(found.features).keys():
+    if (
+        "by_size" in found
+        and order in (None, Order.AS_SAID)
+        and not {"first", "last"} & dict(found.features).keys()
+    ):
         order = Order.BIG_FIRST if pattern is Pattern.TOWER else Order.SMALL_FIRST
     if order is None and ("forwards" in found or "backwards" in found) and things and things.parts:
         order = Order.AS_SAID

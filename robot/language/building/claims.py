@@ -31,7 +31,12 @@ def claim(found: Found) -> Claim:
         raise Mismatch
     at_least = at_most = None
     if count is not None and (bound or count > 1):
-        bounds = {"more": (count + 1, None), "least": (count, None), "fewer": (0, count - 1), "most": (0, count)}
+        bounds = {
+            "more": (count + 1, None),
+            "least": (count, None),
+            "fewer": (0, count - 1),
+            "most": (0, count),
+        }
         at_least, at_most = bounds.get(bound or "", (count, count))
     if not things.parts and things.pointer is None and not things.ranks:
         things = replace(things, amount=Amount.ANY, count=None)

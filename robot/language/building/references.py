@@ -194,6 +194,8 @@ def predicate(found: Found) -> Things:
 def things(found: Found) -> Things:
     """References joined by "and" or "or", corrected, or with exceptions."""
     parts = _sharing_nouns(found.all("things", Things))
+    if "shared" in found:
+        parts = parts[:-1]  # 红绿两个方块: the last part only lent its noun
     if "or" in found and "and" in found:
         raise Mismatch
     whole = parts[0]

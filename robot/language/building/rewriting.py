@@ -8,6 +8,7 @@ from dataclasses import replace
 from robot.language.building.references import IT, is_pronoun, located
 from robot.language.request import (
     Action,
+    Amount,
     Arrange,
     Clause,
     Forbid,
@@ -45,7 +46,9 @@ def _standing_for(pronoun: Things, things: Things) -> Things:
 
 def inheriting(clauses: Sequence[Clause], said_before: Sequence[Clause]) -> tuple[Clause, ...]:
     """Spells out a leading "it" that refers to clauses which will not have happened."""
-    meant = next((things for each in reversed(said_before) if (things := subject_of(each)) not in (None, IT)), None)
+    meant = next(
+        (things for each in reversed(said_before) if (things := subject_of(each)) not in (None, IT)), None
+    )
     if clauses and meant and (pronoun := subject_of(clauses[0])) and is_pronoun(pronoun):
         return (with_subject(clauses[0], _standing_for(pronoun, meant)), *clauses[1:])
     return tuple(clauses)
@@ -62,9 +65,20 @@ def fused(clauses: Iterable[Clause]) -> list[Clause]:
     return result
 
 
+def _refers_back(things: Things, earlier: Things | None) -> bool:
+    """Whether it is "it", or "the cube" after "the red cube"."""
+    if is_pronoun(things):
+        return things.count is None
+    return (
+        earlier is not None
+        and things == Things(nouns=earlier.nouns[-1:])
+        and earlier.amount is not Amount.ALL
+    )
+
+
 def _as_one(first: Clause, second: Clause) -> Clause | None:
     subject = subject_of(second)
-    goes_on = subject is not None and is_pronoun(subject) and subject.count is None
+    goes_on = subject is not None and _refers_back(subject, subject_of(first))
     match first, second:
         case Gesture(Motion.OPEN), Pick():
             return second
@@ -75,7 +89,11 @@ def _as_one(first: Clause, second: Clause) -> Clause | None:
         case Gesture(Motion.APPROACH, Things() as things), Pick() if goes_on or things == subject:
             return Pick(things)
         case Move(_, to), _ if second in _RELEASES:
-            return replace(first, to=replace(to, relation=Relation.TO)) if to.relation is Relation.OVER else first
+            return (
+                replace(first, to=replace(to, relation=Relation.TO))
+                if to.relation is Relation.OVER
+                else first
+            )
         case Move(things, Place(Relation.OVER | Relation.TO, landmark)), Move(_, to) if goes_on:
             is_same_place = to.relation is Relation.THERE or to.landmark in (IT, landmark)
             if is_same_place:
@@ -83,7 +101,10 @@ def _as_one(first: Clause, second: Clause) -> Clause | None:
                 return Move(things, replace(to, relation=relation, landmark=landmark))
         case Pick(), Move(to=Place(Relation.DOWN | Relation.BACK)):
             return None  # the lifting is the whole point
-        case (Pick(things) | Move(things, Place(Relation.OUT))), (Move() | OneOf() | Arrange() | Shift() | Pick()):
+        case (
+            (Pick(things) | Move(things, Place(Relation.OUT))),
+            (Move() | OneOf() | Arrange() | Shift() | Pick()),
+        ):
             if subject is not None and (goes_on or subject == things):
                 return with_subject(second, _standing_for(subject, things) if goes_on else things)
     return None

@@ -12,6 +12,7 @@ from robot.language.building.rewriting import fused, inheriting, prohibitions_fi
 from robot.language.lexicon import lexicon
 from robot.language.request import (
     Action,
+    Amount,
     Claim,
     Clause,
     Forbid,
@@ -47,17 +48,32 @@ def _clauses(found: Found, key: str) -> Clauses:
 def step(found: Found) -> Clauses:
     """One clause, with what may be tacked on to it."""
     clause = cast(Clause, found.need("clause", object))
+    if (topic := found.one("topic", Things)) is not None:
+        if not is_pronoun(subject_of(clause)):
+            raise Mismatch
+        (clause,) = inheriting([clause], [Pick(topic)])
     if (amendment := found.one("amendment", object)) is not None:
         clause = _amended(clause, amendment)
     if (excluded := found.one("excluded", Things)) is not None:
-        if (subject := subject_of(clause)) is None:
-            raise Mismatch
-        clause = with_subject(clause, replace(subject, excluded=(*subject.excluded, excluded)))
+        clause = _without(clause, excluded)
+    if (rejected := found.one("rejected", Things)) is not None:
+        clause = _without(clause, rejected)
+    if "elsewhere" in found and not isinstance(clause, Move):
+        raise Mismatch
     times = whole_number(found, "times")
     if times is not None and not 0 < times <= MOST_TIMES:
         raise Mismatch
     provisos = found.all("proviso", Forbid)
     return (clause,) * (times or 1) + provisos
+
+
+def _without(clause: Clause, unwanted: Things) -> Clause:
+    """A clause with a late exception: "…, not the red one", "…, not the bowl"."""
+    if isinstance(clause, Move) and (landmark := clause.to.landmark) and _is_fixed(unwanted):
+        return replace(clause, to=replace(clause.to, landmark=replace(landmark, excluded=(unwanted,))))
+    if (subject := subject_of(clause)) is None:
+        raise Mismatch
+    return with_subject(clause, replace(subject, excluded=(*subject.excluded, unwanted)))
 
 
 def _amended(clause: Clause, amendment: object) -> Clause:
@@ -93,12 +109,36 @@ def chain(found: Found) -> Clauses:
         if key == "link":
             link = cast(str, value)
         elif key == "elliptic":
-            clauses += _completed(cast(Clauses, value), clauses)
+            _append(clauses, _completed(cast(Clauses, value), clauses), link)
+        elif key == "next_things":
+            clauses.append(_likewise(clauses[-1], cast(Things, value)))
         elif key == "instead" and sum(not _is_negative(clause) for clause in clauses) > 1:
             raise Mismatch  # instead of which?
         elif key == "clauses":
             _append(clauses, cast(Clauses, value), link)
     return tuple(clauses)
+
+
+def _likewise(last: Clause, things: Things) -> Move:
+    """Reads "…in the box, then the blue one". After any other step, it is not clear what goes where."""
+    if not (isinstance(last, Move) and last.to.landmark and _is_fixed(last.to.landmark)):
+        raise Mismatch
+    return replace(last, things=things)
+
+
+@builds("clauses")
+def paired(found: Found) -> Clauses:
+    """Two lists and "respectively"."""
+    subjects, targets = found.need("things", Things), found.need("targets", Things)
+    is_one_each = len(subjects.parts) == len(targets.parts) > 1 and Amount.ANY not in (
+        subjects.amount,
+        targets.amount,
+    )
+    if not is_one_each or not all(map(_is_fixed, targets.parts)) or subjects.excluded or targets.excluded:
+        raise Mismatch
+    return tuple(
+        Move(things, Place(Relation.TO, to)) for things, to in zip(subjects.parts, targets.parts, strict=True)
+    )
 
 
 def _is_negative(clause: Clause) -> bool:
@@ -119,12 +159,20 @@ def _completed(fragment: Clauses, before: list[Clause]) -> Clauses:
 
 
 def _append(clauses: list[Clause], more: Clauses, link: str) -> None:
+    if link == "first" and not all(map(_is_negative, clauses)):
+        clauses[:0] = inheriting(more, clauses)
+        return
     if link == "correction":
         if len(clauses) > 1 and is_pronoun(subject_of(clauses[-1])) and not is_pronoun(subject_of(more[0])):
             raise Mismatch  # more than the last step is being taken back
         clauses[-1:] = inheriting(more, clauses[-1:])
         return
-    if clauses and link == "and" and _is_negative(last := clauses[-1]) and not _is_negative(more[0]):
+    if (
+        clauses
+        and link in ("and", "first")
+        and _is_negative(last := clauses[-1])
+        and not _is_negative(more[0])
+    ):
         if is_pronoun(subject_of(more[0])):
             return  # "don't pick it up and put it in the box" forbids both
         if not (isinstance(last, Forbid) and last.to is None):
@@ -152,7 +200,9 @@ def conditional(found: Found) -> Clauses:
     if "trailing" in found:
         claims = tuple(_looking_back(claim, then[-1]) for claim in claims)
     needs_all = "or" not in found
-    if "unless" in found:
+    if "answer_is_no" in found and any(claim.is_negated for claim in claims):
+        raise Mismatch  # what "if not" denies after a negative question is anyone's guess
+    if "unless" in found or "answer_is_no" in found:
         claims = tuple(replace(claim, is_negated=not claim.is_negated) for claim in claims)
         needs_all = not needs_all
     otherwise = inheriting(otherwise, then)
@@ -172,7 +222,9 @@ def _looking_back(claim: Claim, clause: Clause) -> Claim:
         is_about_landmark = like is not None and Trait.EMPTY in like.traits and landmark
         return replace(claim, things=(landmark if is_about_landmark else subject_of(clause)) or claim.things)
     if landmark:
-        places = (replace(at, landmark=landmark) if is_pronoun(at.landmark) else at for at in claim.things.places)
+        places = (
+            replace(at, landmark=landmark) if is_pronoun(at.landmark) else at for at in claim.things.places
+        )
         return replace(claim, things=replace(claim.things, places=tuple(places)))
     return claim
 
@@ -182,16 +234,23 @@ def _finished(clauses: Iterable[Clause]) -> Clauses:
 
 
 def request_from(found: Found) -> Request:
-    """The whole message. If any of it is unsafe, that is all there is to say about it."""
     clauses = _clauses(found, "clauses") + found.all("clause", Remark)
-    if dangers := list(_dangers(clauses)):
-        return Request((dangers[0],))
+    dangers = list(_dangers(clauses))
+    if dangers and not all(map(_stands_alone, clauses)):
+        return Request((dangers[0],))  # "pick it up and throw it" picks nothing up
     if any(isinstance(each, Repeat) and each.recall is Recall.UNDO for each in clauses[1:]) and any(
         isinstance(each, Action | OneOf) for each in clauses[:1]
     ):
         raise Mismatch  # taken back in the same breath
     tasks = [each for each in clauses if not (isinstance(each, Remark) and each.talk is not Talk.NOTED)]
     return Request(_finished(tasks or clauses[-1:]))
+
+
+def _stands_alone(clause: Clause) -> bool:
+    """Whether it makes sense whatever becomes of the other clauses."""
+    if isinstance(clause, Move):
+        return not is_pronoun(clause.things) and not is_pronoun(clause.to.landmark)
+    return isinstance(clause, Unsafe | Forbid)
 
 
 def _dangers(clauses: Clauses) -> Iterable[Unsafe]:

@@ -1,4 +1,4 @@
-"""Binds the names in a Request to the things on the desk: a clause becomes a goal, an answer or a question."""
+"""Binds the names in a Request to real things: a clause becomes a goal, an answer or a question."""
 
 from robot.planning.grounding.choices import resolve
 from robot.planning.grounding.clauses import ground

@@ -6,12 +6,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from robot.language.matching import MEASURES
-from robot.language.request import Amount, Arrange, Extreme, Order, Pattern, Place, Relation, Things
+from robot.language.request import Amount, Arrange, Extreme, Order, Pattern, Relation, Things
 from robot.planning.goal import Aim
 from robot.planning.grounding.binder import Binder, Setting
 from robot.planning.grounding.focus import Role, placement_of
 from robot.planning.grounding.meanings import NoGoal, answer, impossible, refusal
-from robot.planning.grounding.placing import aims_for, by_landmark, is_open_group, movables, spread_out
+from robot.planning.grounding.placing import (
+    aims_for,
+    by_landmark,
+    evident_landmarks,
+    is_open_group,
+    movables,
+    spread_out,
+)
 from robot.planning.grounding.relations import load_of
 from robot.planning.grounding.spots import spot_aside
 from robot.world.facts import At, On, OnDesk, Row, Tower
@@ -79,7 +86,8 @@ def _members(binder: Binder, clause: Arrange) -> tuple[list[Thing], Thing | None
         if not base.kind.is_movable:
             return movables(binder, replace(things, parts=things.parts[1:])), base
     if things is not None:
-        return movables(binder, things), None
+        bases = evident_landmarks(binder, clause.at) if clause.at else ()
+        return movables(binder, things, Setting(Role.MOVED, bases)), None
     slots = tuple(slot for slot in (clause.first, clause.middle, clause.last) if slot is not None)
     if len(slots) > 1 and all(slot.color or slot.nouns not in ((), ("one",)) for slot in slots):
         return movables(binder, Things(parts=slots, amount=Amount.ALL)), None
@@ -96,9 +104,14 @@ def _members(binder: Binder, clause: Arrange) -> tuple[list[Thing], Thing | None
 def _ordered(binder: Binder, clause: Arrange, things: list[Thing]) -> tuple[list[Thing], bool]:
     """The things from the bottom or from the left, and whether that order was asked for."""
     order = clause.order
-    for slot, sizes in ((clause.first, (Order.BIG_FIRST, Order.SMALL_FIRST)), (clause.last, (Order.SMALL_FIRST, Order.BIG_FIRST))):
+    for slot, sizes in (
+        (clause.first, (Order.BIG_FIRST, Order.SMALL_FIRST)),
+        (clause.last, (Order.SMALL_FIRST, Order.BIG_FIRST)),
+    ):
         if order is None and slot is not None and slot.ranks:
-            order = dict(zip((Extreme.BIGGEST, Extreme.SMALLEST), sizes, strict=True)).get(slot.ranks[0].extreme)
+            order = dict(zip((Extreme.BIGGEST, Extreme.SMALLEST), sizes, strict=True)).get(
+                slot.ranks[0].extreme
+            )
     if order is Order.REVERSED:
         things = things[::-1]
     elif order is not Order.AS_SAID:
@@ -116,7 +129,9 @@ def _ordered(binder: Binder, clause: Arrange, things: list[Thing]) -> tuple[list
 
 
 def _swapped(binder: Binder, things: Things) -> list[Aim]:
-    pair = movables(binder, replace(things, count=2) if is_open_group(things) and not things.pointer else things)
+    pair = movables(
+        binder, replace(things, count=2) if is_open_group(things) and not things.pointer else things
+    )
     if len(pair) != 2:
         raise impossible("swap_two")
     desk = binder.desk
@@ -169,7 +184,9 @@ def _cleared(binder: Binder, things: Things) -> list[Aim]:
     load = list(dict.fromkeys(thing for holder in holders for thing in load_of(holder, binder.desk)))
     if not load:
         return []  # so it is already
-    spared = [thing for excluded in things.excluded for thing in binder.candidates(excluded, Setting(Role.MOVED))]
+    spared = [
+        thing for excluded in things.excluded for thing in binder.candidates(excluded, Setting(Role.MOVED))
+    ]
     return _taken_off(binder, [thing for thing in load if thing not in spared] or load)
 
 
@@ -179,5 +196,7 @@ def _taken_off(binder: Binder, things: Sequence[Thing]) -> list[Aim]:
         raise refusal("forbidden", things=tuple(things))
     binder.focus = binder.focus.mentioning(allowed)
     covers = [thing for thing in allowed if thing.kind is Kind.COVER and binder.desk.is_on_desk(thing)]
-    from_the_top = sorted((thing for thing in allowed if thing not in covers), key=lambda thing: -thing.bottom)
+    from_the_top = sorted(
+        (thing for thing in allowed if thing not in covers), key=lambda thing: -thing.bottom
+    )
     return [*spread_out(binder, covers, spot_aside), *(OnDesk(thing.id) for thing in from_the_top)]

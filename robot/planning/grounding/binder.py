@@ -5,14 +5,21 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from robot.language.matching import Fit, best_fitting, fit, is_at
+from robot.language.matching import Fit, best_fitting, fit, is_at, names_one_kind
 from robot.language.request import Amount, Extreme, Place, Pointer, Rank, Relation, Things, Trait
 from robot.phrase import Phrase
 from robot.planning.grounding.focus import Focus, Ids, Role
 from robot.planning.grounding.meanings import NoGoal, Unclear, impossible
 from robot.planning.grounding.pointers import pointed_at
 from robot.planning.grounding.ranking import ARM, USER, Viewpoint, ranked
-from robot.planning.grounding.relations import has_trait, is_between, is_in_region, is_related, load_of
+from robot.planning.grounding.relations import (
+    clearly_nearest,
+    has_trait,
+    is_between,
+    is_in_region,
+    is_related,
+    load_of,
+)
 from robot.world.desk import Desk
 from robot.world.things import Thing
 
@@ -76,7 +83,9 @@ class Binder:
             raise self._missing(things, setting)
         if things.amount is Amount.ANY:
             return self._any(things, found, setting)
-        wanted = things.count or (1 if things.amount is Amount.THE and things.pointer is not Pointer.IT else None)
+        wanted = things.count or (
+            1 if things.amount is Amount.THE and things.pointer is not Pointer.IT else None
+        )
         if wanted is not None and len(found) < wanted:
             raise impossible("too_few", what=quoted(things), count=len(found))
         if wanted == 1 and len(found) > 1:
@@ -96,7 +105,11 @@ class Binder:
         if things.pointer is not None:
             meant = pointed_at(things, setting.role, setting.partners, self.desk, self.focus)
             if meant is None:
-                pool = self._asking(things, self._suited(things, pool, setting), allows_several=True) if pool else []
+                pool = (
+                    self._asking(things, self._suited(things, pool, setting), allows_several=True)
+                    if pool
+                    else []
+                )
             elif not (things.pointer is Pointer.THIS and things.nouns and not set(meant) & set(pool)):
                 return self._narrowed(things, [thing for thing in meant if thing in pool], setting)
         return self._narrowed(things, pool, setting)
@@ -144,12 +157,15 @@ class Binder:
         if not is_group and not things.ranks:
             pool = _preferring(pool, lambda thing: thing not in setting.partners)
         if is_vague and things.pointer is None:
-            spoken_of = [setting.partners, *([self.desk[name] for name in ids] for ids in self.focus.mentioned)]
+            spoken_of = [
+                setting.partners,
+                *([self.desk[name] for name in ids] for ids in self.focus.mentioned),
+            ]
             is_own_sentence = bool(setting.partners or self.focus.named)
             for group in spoken_of if is_own_sentence or not is_group else ():
                 if alike := [thing for thing in pool if thing.kind in {each.kind for each in group}]:
                     return alike  # "the blue one" is a blue cube after "the red cube"
-            if things.ranks or Trait.EMPTY not in things.traits and setting.role is Role.TOPIC:
+            if things.ranks or (Trait.EMPTY not in things.traits and setting.role is Role.TOPIC):
                 pool = _preferring(pool, lambda thing: thing.kind.is_movable)
         return pool
 
@@ -173,8 +189,12 @@ class Binder:
         else:
             landmarks = self.bind(place.landmark, setting)
         self.focus = self.focus.mentioning(landmarks)
+        if relation is Relation.BESIDE and is_single and len(landmarks) == 1:
+            return clearly_nearest(pool, landmarks[0])
         test = all if relation is Relation.OUT else any
-        return [thing for thing in pool if test(is_related(thing, relation, each, desk) for each in landmarks)]
+        return [
+            thing for thing in pool if test(is_related(thing, relation, each, desk) for each in landmarks)
+        ]
 
     def _excluded(self, excluded: Things, pool: list[Thing]) -> list[Thing]:
         if excluded.parts:
@@ -197,8 +217,8 @@ class Binder:
         known |= {each.id for thing in setting.partners if (each := self.desk.container_of(thing))}
         ids = {thing.id for thing in pool}
         latest = next((set(group) for group in focus.mentioned if ids & set(group)), set())
-        if setting.role is not Role.MOVED and known & ids:
-            return [thing for thing in pool if thing.id not in known]
+        if setting.role in (Role.HOLDER, Role.LANDMARK):
+            return [thing for thing in pool if thing.id not in (known & ids or latest)]
         for spoken_of in (focus.named or focus.handled | latest, latest):
             left = [thing for thing in pool if thing.id not in known | spoken_of]
             if left and (len(left) < len(pool) or focus.named):
@@ -218,13 +238,16 @@ class Binder:
         landmark = None
         if rank.landmark is None:
             if len(setting.partners) == 1 and setting.role is not Role.MOVED:
-                landmark = setting.partners[0] if rank.extreme in (Extreme.NEAREST, Extreme.FARTHEST) else None
+                landmark = (
+                    setting.partners[0] if rank.extreme in (Extreme.NEAREST, Extreme.FARTHEST) else None
+                )
         elif rank.landmark.pointer in (Pointer.USER, Pointer.ARM):
             viewpoints = (USER if rank.landmark.pointer is Pointer.USER else ARM,)
         elif rank.landmark.pointer is Pointer.IT and len(setting.partners) == 1:
             landmark = setting.partners[0]
         else:
             landmark = self.one(rank.landmark, Setting(Role.LANDMARK))
+            self.focus = self.focus.mentioning([landmark])
         if landmark is not None:
             viewpoints, pool = (as_seen(landmark).xy,), [thing for thing in pool if thing != landmark]
         if rank.extreme is Extreme.BOTTOM and rank.nth == 1:
@@ -239,7 +262,7 @@ class Binder:
         if things.ranks:
             return found
         found = _preferring(found, lambda thing: thing.id == self.desk.held)
-        if things.nouns not in ((), ("one",)):
+        if any(map(names_one_kind, things.nouns)):
             # Nobody calls a glass "the cylinder" while there is a plain cylinder beside it.
             plain = [thing for thing in found if not (thing.names and (thing.fragile or thing.hazard))]
             is_by_name = any(noun in thing.names for thing in found for noun in things.nouns)

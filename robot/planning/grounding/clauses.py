@@ -30,7 +30,16 @@ from robot.planning.grounding import placing, prohibitions, questions
 from robot.planning.grounding.arranging import arrange
 from robot.planning.grounding.binder import Binder, Setting
 from robot.planning.grounding.focus import Deed, Focus, Role
-from robot.planning.grounding.meanings import Answer, Branch, Impossible, Meaning, NoGoal, answer, impossible, refusal
+from robot.planning.grounding.meanings import (
+    Answer,
+    Branch,
+    Impossible,
+    Meaning,
+    NoGoal,
+    answer,
+    impossible,
+    refusal,
+)
 from robot.planning.grounding.recalling import repeat
 from robot.planning.grounding.shifting import shift
 from robot.world.desk import Desk
@@ -52,7 +61,10 @@ def ground(clause: Clause, desk: Desk, focus: Focus) -> tuple[Meaning, Focus]:
     try:
         return _meaning(binder, clause), binder.focus
     except NoGoal as outcome:
-        return outcome.meaning, binder.focus if isinstance(outcome.meaning, Answer) else focus
+        if outcome.about:  # the clauses after a refusal still run, and their "it" means the refused thing
+            named = focus.named | {thing.id for thing in outcome.about}
+            focus = replace(focus.mentioning(outcome.about), named=named)
+        return outcome.meaning, focus
 
 
 def _meaning(binder: Binder, clause: Clause) -> Meaning:
@@ -128,11 +140,13 @@ def _branch(binder: Binder, clause: If) -> Branch:
     if clauses := clause.then if is_met else clause.otherwise:
         return Branch(clauses)
     evidence = next((each.evidence[0] for each in findings if each.evidence and not each.is_true), None)
-    return Branch((), Phrase("answer.skipped_because", why=evidence) if evidence else Phrase("answer.skipped"))
+    return Branch(
+        (), Phrase("answer.skipped_because", why=evidence) if evidence else Phrase("answer.skipped")
+    )
 
 
 def _best_reading(clause: OneOf, desk: Desk, focus: Focus) -> tuple[Meaning, Focus]:
-    """The likeliest reading that the desk allows. One that asks for nothing new gives way to one that does."""
+    """The likeliest reading that the desk allows, unless it is already so and another is not."""
     outcomes = [ground(reading, desk, focus) for reading in clause.readings]
     possible = [outcome for outcome in outcomes if not isinstance(outcome[0], Impossible)]
     if not possible:

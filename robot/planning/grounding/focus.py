@@ -100,7 +100,9 @@ class Focus:
         changed = {thing.id for thing in after.moved_since(before)}
         if before.held != after.held:
             changed |= {name for name in (before.held, after.held) if name is not None}
-        moved = sorted((thing for thing in before.things if thing.id in changed), key=lambda each: each.bottom)
+        moved = sorted(
+            (thing for thing in before.things if thing.id in changed), key=lambda each: each.bottom
+        )
         if not (moved := [thing for thing in moved if thing.kind.is_movable]):
             return self
         resting = {thing.id: placement_of(thing, before) for thing in moved if thing.id != before.held}

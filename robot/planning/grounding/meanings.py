@@ -51,16 +51,19 @@ Meaning = Goal | Branch | Answer | Refusal | Impossible | Unclear
 class NoGoal(Exception):
     """Ends the grounding of a clause early. It never leaves this package."""
 
-    def __init__(self, meaning: Answer | Refusal | Impossible | Unclear) -> None:
+    def __init__(
+        self, meaning: Answer | Refusal | Impossible | Unclear, about: tuple[Thing, ...] = ()
+    ) -> None:
         self.meaning = meaning
+        self.about = about
 
 
 def impossible(key: str, /, **values: object) -> NoGoal:
     return NoGoal(Impossible(Phrase(f"language.impossible.{key}", **values)))
 
 
-def refusal(key: str, /, **values: object) -> NoGoal:
-    return NoGoal(Refusal(Phrase(f"language.refusal.{key}", **values)))
+def refusal(key: str, things: tuple[Thing, ...] = ()) -> NoGoal:
+    return NoGoal(Refusal(Phrase(f"language.refusal.{key}", things=things)), things)
 
 
 def answer(key: str, /, **values: object) -> Answer:

@@ -6,13 +6,11 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from robot.language.request import Amount, Direction, Move, Pick, Place, Pointer, Relation, Shift, Things
-from robot.planning.goal import Aim, MoveHand
+from robot.language.request import Amount, Move, Pick, Place, Pointer, Relation, Things
+from robot.planning.goal import Aim
 from robot.planning.grounding.binder import Binder, Setting
 from robot.planning.grounding.focus import Bar, Role, placement_of
 from robot.planning.grounding.meanings import NoGoal, answer, impossible, refusal
-from robot.planning.grounding.pointers import pointed_at
-from robot.planning.grounding.ranking import ARM, USER
 from robot.planning.grounding.relations import MIDDLE, SIDES, is_related, offset_towards
 from robot.planning.grounding.spots import Spot, free_spot, spot_aside
 from robot.world.desk import Desk
@@ -53,7 +51,7 @@ def move(binder: Binder, clause: Move) -> list[Aim]:
     to, desk = clause.to, binder.desk
     if to.relation is Relation.DOWN and clause.things.pointer is not None and desk.held is None:
         raise NoGoal(answer("hand_empty"))
-    landmarks = _evident_landmarks(binder, to)
+    landmarks = evident_landmarks(binder, to)
 
     def is_settled(thing: Thing) -> bool:
         return any(is_related(thing, to.relation, landmark, desk) for landmark in landmarks)
@@ -70,8 +68,8 @@ def landmark_role(relation: Relation) -> Role:
     return Role.HOLDER if relation in (Relation.IN, Relation.OUT) else Role.LANDMARK
 
 
-def _evident_landmarks(binder: Binder, to: Place) -> tuple[Thing, ...]:
-    """The landmark, if it is clear whatever is moved. One that does not exist is reported before any question."""
+def evident_landmarks(binder: Binder, to: Place) -> tuple[Thing, ...]:
+    """The landmark, if it is clear by itself. One that does not exist is reported before any question."""
     landmark = to.landmark
     if landmark is None or landmark.pointer or landmark.is_matching or landmark.is_other or landmark.ranks:
         return ()
@@ -98,7 +96,9 @@ def aims_for(binder: Binder, things: Sequence[Thing], to: Place, *, is_group: bo
     if is_group:
         things = [thing for thing in things if thing != landmark] or things
     binder.focus = replace(binder.focus.mentioning([landmark]), destination=(relation, landmark.id))
-    return by_landmark(_not_barred(binder, things, relation, landmark, is_group), relation, landmark, to.distance)
+    return by_landmark(
+        _not_barred(binder, things, relation, landmark, is_group), relation, landmark, to.distance
+    )
 
 
 def _there(binder: Binder, things: Sequence[Thing]) -> tuple[Relation, Thing]:
@@ -112,7 +112,9 @@ def _there(binder: Binder, things: Sequence[Thing]) -> tuple[Relation, Thing]:
 
 def bar_for(thing: Thing, relation: Relation, landmark: Thing | None, *, is_standing: bool) -> Bar:
     is_on_or_in = relation in SUPPORTING and landmark is not None and not landmark.kind.is_movable
-    return Bar(thing.id, Relation.IN if is_on_or_in else relation, landmark and landmark.id, is_standing)
+    return Bar(
+        thing.id, Relation.IN if is_on_or_in else relation, landmark.id if landmark else None, is_standing
+    )
 
 
 def _not_barred(
@@ -121,7 +123,10 @@ def _not_barred(
     barred = [
         thing
         for thing in things
-        if any(bar_for(thing, relation, landmark, is_standing=each) in binder.focus.bars for each in (True, False))
+        if any(
+            bar_for(thing, relation, landmark, is_standing=each) in binder.focus.bars
+            for each in (True, False)
+        )
     ]
     if barred and (not is_group or len(barred) == len(things)):
         raise refusal("barred", things=tuple(barred))
@@ -166,7 +171,9 @@ def _at_gap(thing: Thing, landmark: Thing, side: Side | None, gap: float) -> At:
     dx, dy = side.value if side else (thing.xy[0] - landmark.xy[0], thing.xy[1] - landmark.xy[1])
     heading = math.atan2(dy, dx)
     distance = half_span(landmark, heading) + gap + half_span(thing, heading)
-    return At(thing.id, landmark.xy[0] + distance * math.cos(heading), landmark.xy[1] + distance * math.sin(heading))
+    return At(
+        thing.id, landmark.xy[0] + distance * math.cos(heading), landmark.xy[1] + distance * math.sin(heading)
+    )
 
 
 def _matched(binder: Binder, thing: Thing, relation: Relation, kind: Things, is_group: bool) -> list[Aim]:
@@ -188,7 +195,9 @@ def _between(binder: Binder, things: Sequence[Thing], pair: Things) -> list[Aim]
         raise impossible("no_room", thing=thing)
     heading = math.atan2(second.xy[1] - first.xy[1], second.xy[0] - first.xy[0])
     distance = (math.dist(first.xy, second.xy) + half_span(first, heading) - half_span(second, heading)) / 2
-    return [At(thing.id, first.xy[0] + distance * math.cos(heading), first.xy[1] + distance * math.sin(heading))]
+    return [
+        At(thing.id, first.xy[0] + distance * math.cos(heading), first.xy[1] + distance * math.sin(heading))
+    ]
 
 
 def _tidied(binder: Binder, things: Sequence[Thing], is_group: bool) -> list[Aim]:
@@ -219,10 +228,15 @@ def _without_landmark(binder: Binder, things: Sequence[Thing], to: Place) -> lis
     if relation not in SIDES:
         raise impossible("nowhere")
     side = SIDES[relation]
-    near = (MIDDLE[0] + side.value[0] * REGION_OFFSETS[side], MIDDLE[1] + side.value[1] * REGION_OFFSETS[side])
+    near = (
+        MIDDLE[0] + side.value[0] * REGION_OFFSETS[side],
+        MIDDLE[1] + side.value[1] * REGION_OFFSETS[side],
+    )
 
     def spot_on_side(thing: Thing, desk: Desk) -> Spot:
-        return free_spot(thing, desk, near, lambda spot: offset_towards(side, thing.standing_at(*spot), MIDDLE) > 0.03)
+        return free_spot(
+            thing, desk, near, lambda spot: offset_towards(side, thing.standing_at(*spot), MIDDLE) > 0.03
+        )
 
     return spread_out(binder, things, spot_on_side)
 
@@ -239,12 +253,10 @@ def spread_out(binder: Binder, things: Sequence[Thing], spot_for: Callable[[Thin
 
 
 def _origin_of(binder: Binder, thing: Thing) -> Placement:
-    seen = binder.focus.seen
-    if seen is not None and thing.id in seen and seen.held != thing.id:
-        if binder.desk.held == thing.id or thing in binder.desk.moved_since(seen):
-            return placement_of(seen[thing.id], seen)
+    seen = binder.focus.seen or binder.desk
+    was_resting = thing.id in seen and seen.held != thing.id
+    if was_resting and (binder.desk.held == thing.id or thing in binder.desk.moved_since(seen)):
+        return placement_of(seen[thing.id], seen)  # moved earlier in this very sentence
     if thing.id not in binder.focus.origins:
         raise impossible("no_origin", thing=thing)
     return binder.focus.origins[thing.id]
-
-

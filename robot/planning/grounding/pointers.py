@@ -11,7 +11,9 @@ from robot.world.desk import Desk
 from robot.world.things import Thing
 
 
-def pointed_at(things: Things, role: Role, partners: Sequence[Thing], desk: Desk, focus: Focus) -> list[Thing] | None:
+def pointed_at(
+    things: Things, role: Role, partners: Sequence[Thing], desk: Desk, focus: Focus
+) -> list[Thing] | None:
     """The things meant, or None if the conversation gives no clue."""
     held = [desk[desk.held]] if desk.held is not None else []
     selected = [desk[focus.selected]] if focus.selected is not None and focus.selected in desk else []
@@ -27,9 +29,17 @@ def pointed_at(things: Things, role: Role, partners: Sequence[Thing], desk: Desk
             groups = [selected, held, *mentioned]
         case Pointer.THEM:
             together = [thing for thing in desk.things if thing.id in focus.named]
-            repeated = {name for deed in focus.deeds for (_, each), ids in deed.bindings.items() if each is Role.MOVED for name in ids}
+            repeated = {
+                name
+                for deed in focus.deeds
+                for (_, each), ids in deed.bindings.items()
+                if each is Role.MOVED
+                for name in ids
+            }
             lately = [thing for thing in desk.things if thing.id in repeated]
-            groups = [group for group in (*mentioned[:1], together, lately, *mentioned[1:2]) if len(group) > 1]
+            groups = [
+                group for group in (*mentioned[:1], together, lately, *mentioned[1:2]) if len(group) > 1
+            ]
         case _:
             groups = [*mentioned, selected] if focus.named else [held, *mentioned, selected]
     for group in groups:

@@ -38,7 +38,7 @@ def forbid(binder: Binder, clause: Forbid) -> Answer:
         bars = {
             bar_for(thing, clause.to.relation, landmark, is_standing=clause.is_standing)
             for thing in found
-            for landmark in landmarks or [None]
+            for landmark in (*landmarks,) or (None,)
         }
         binder.focus = replace(focus, bars=focus.bars | bars)
         return answer("barred", things=tuple(found))

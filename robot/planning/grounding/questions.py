@@ -47,10 +47,16 @@ def judge(binder: Binder, claim: Claim) -> Finding:
         is_description = bool(like.nouns or like.ranks)
         among = None if like.ranks else tuple(subjects)
         partners = () if is_description or is_search else tuple(subjects)
-        alike = binder.candidates(like, Setting(Role.TOPIC, partners, among)) if is_description else binder.having(like, subjects)
+        alike = (
+            binder.candidates(like, Setting(Role.TOPIC, partners, among))
+            if is_description
+            else binder.having(like, subjects)
+        )
         fitting = [thing for thing in subjects if thing in alike]
     if claim.at_least is not None or claim.at_most is not None:
-        is_true = (claim.at_least or 0) <= len(fitting) <= (math.inf if claim.at_most is None else claim.at_most)
+        is_true = (
+            (claim.at_least or 0) <= len(fitting) <= (math.inf if claim.at_most is None else claim.at_most)
+        )
     else:
         is_true = len(fitting) >= (things.count or 1) if is_search else len(fitting) == len(subjects)
     shown = fitting if is_search else [thing for thing in subjects if thing not in fitting] or subjects
@@ -84,8 +90,12 @@ def ask(binder: Binder, clause: Ask) -> Answer:
         return Answer((_holding(desk),))
     if clause.topic in (Topic.WHICH, Topic.COUNT):
         return _inventory(binder, clause)
-    several = replace(things, amount=Amount.ALL) if clause.topic is Topic.WHERE and not things.ranks else things
-    found = binder.bind(several if binder.candidates(several, Setting(Role.TOPIC)) else things, Setting(Role.TOPIC))
+    several = (
+        replace(things, amount=Amount.ALL) if clause.topic is Topic.WHERE and not things.ranks else things
+    )
+    found = binder.bind(
+        several if binder.candidates(several, Setting(Role.TOPIC)) else things, Setting(Role.TOPIC)
+    )
     binder.focus = binder.focus.mentioning(found)
     match clause.topic:
         case Topic.DISTANCE:
@@ -122,7 +132,9 @@ def _listing(things: Sequence[Thing]) -> Phrase:
 
 
 def _holding(desk: Desk) -> Phrase:
-    return Phrase("answer.hand_empty") if desk.held is None else Phrase("answer.holding", thing=desk[desk.held])
+    return (
+        Phrase("answer.hand_empty") if desk.held is None else Phrase("answer.holding", thing=desk[desk.held])
+    )
 
 
 def _color(thing: Thing) -> Phrase:
@@ -136,14 +148,20 @@ def _size(thing: Thing) -> Phrase:
 
 def _load(thing: Thing, desk: Desk) -> Phrase:
     load = tuple(load_of(thing, desk))
-    key = ("contains" if load else "is_empty") if thing.kind.is_container else ("bears" if load else "is_clear")
+    key = (
+        ("contains" if load else "is_empty") if thing.kind.is_container else ("bears" if load else "is_clear")
+    )
     return Phrase(f"answer.{key}", thing=thing, **({"things": load} if load else {}))
 
 
 def whereabouts(thing: Thing, desk: Desk) -> Phrase:
     if thing.id == desk.held:
         return _holding(desk)
-    for key, other in (("under", desk.cover_of(thing)), ("on", desk.base_of(thing)), ("in", desk.container_of(thing))):
+    for key, other in (
+        ("under", desk.cover_of(thing)),
+        ("on", desk.base_of(thing)),
+        ("in", desk.container_of(thing)),
+    ):
         if other is not None:
             return Phrase(f"answer.where.{key}", thing=thing, other=other)
     across = thing.xy[1] - MIDDLE[1]

@@ -15,7 +15,9 @@ ARM: Viewpoint = (0.0, 0.0)
 USER: Viewpoint = (0.7, 0.0)  # m; across the desk from the arm
 
 
-def ranked(things: Sequence[Thing], rank: Rank, viewpoints: Sequence[Viewpoint], count: int | None) -> list[Thing]:
+def ranked(
+    things: Sequence[Thing], rank: Rank, viewpoints: Sequence[Viewpoint], count: int | None
+) -> list[Thing]:
     """The `count` winners, with any that tie. With no count, the better half: "the big cubes".
 
     Nearness is judged from each viewpoint, so if they disagree there are too many winners.

@@ -37,8 +37,11 @@ def repeat(binder: Binder, clause: Repeat) -> Goal | Branch:
     recalled = {
         (things, role): ids
         for (things, role), ids in bindings
-        if not (clause.things is not None and role is Role.MOVED) and not (things.is_other and role is Role.MOVED)
-        if all(other == ids for key, other in bindings if key == (things, role))  # "it" may have meant two things
+        if not (clause.things is not None and role is Role.MOVED)
+        and not (things.is_other and role is Role.MOVED)
+        if all(
+            other == ids for key, other in bindings if key == (things, role)
+        )  # "it" may have meant two things
     }
     binder.focus = replace(binder.focus, recalled=recalled, has_deeds=False)
     return Branch(tuple(clauses))
@@ -61,7 +64,11 @@ def _with_other_things(deeds: Sequence[Deed], things: Things) -> list[Action]:
     if not with_subject:
         raise impossible("nothing_to_repeat")
     last = with_subject[-1]
-    alike = [deed for deed in with_subject if deed is last or (_subjects_of(last) and _subjects_of(deed) == _subjects_of(last))]
+    alike = [
+        deed
+        for deed in with_subject
+        if deed is last or (_subjects_of(last) and _subjects_of(deed) == _subjects_of(last))
+    ]
     return [replace(deed.clause, things=things) for deed in alike]
 
 
@@ -72,5 +79,7 @@ def _undoing(binder: Binder) -> Goal:
     things = [binder.desk[fact.thing] for fact in focus.undoing]
     if forbidden := tuple(thing for thing in things if thing.id in focus.untouchable):
         raise refusal("forbidden", things=forbidden)
-    binder.focus = replace(focus.mentioning(things), handled=focus.handled - {thing.id for thing in things}, deeds=())
+    binder.focus = replace(
+        focus.mentioning(things), handled=focus.handled - {thing.id for thing in things}, deeds=()
+    )
     return Goal(focus.undoing, keep_off=focus.untouchable)

@@ -94,6 +94,12 @@ def is_related(thing: Thing, relation: Relation, landmark: Thing, desk: Desk) ->
     return False
 
 
+def clearly_nearest(things: Sequence[Thing], landmark: Thing) -> list[Thing]:
+    """What "the one next to it" can mean: the nearest, with any that is not much farther."""
+    gaps = {thing: gap for thing in things if -0.001 < (gap := gap_between(thing, landmark)) < 2 * CLOSE_BY}
+    return [thing for thing, gap in gaps.items() if gap < 1.5 * min(gaps.values()) + 2 * OFF_LINE]
+
+
 def is_between(thing: Thing, ends: Sequence[Thing]) -> bool:
     first, second = ends
     detour = math.dist(first.xy, thing.xy) + math.dist(thing.xy, second.xy)

@@ -3,24 +3,18 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import replace
 
-from robot.language.request import Amount, Direction, Move, Pick, Place, Pointer, Relation, Shift, Things
+from robot.language.request import Direction, Move, Pick, Place, Pointer, Relation, Shift
 from robot.planning.goal import Aim, MoveHand
 from robot.planning.grounding.binder import Binder, Setting
-from robot.planning.grounding.focus import Bar, Role, placement_of
-from robot.planning.grounding.meanings import NoGoal, answer, impossible, refusal
+from robot.planning.grounding.focus import Focus, Role
+from robot.planning.grounding.meanings import impossible
+from robot.planning.grounding.placing import movables, move, pick
 from robot.planning.grounding.pointers import pointed_at
 from robot.planning.grounding.ranking import ARM, USER
-from robot.planning.grounding.relations import MIDDLE, SIDES, is_related, offset_towards
-from robot.planning.grounding.spots import Spot, free_spot, spot_aside
-from robot.world.desk import Desk
-from robot.world.facts import At, Beside, Held, In, On, OnDesk, Placement, Side, Tower
-from robot.world.outlines import gap_between, half_span
-from robot.world.things import Kind, Thing
-
-from robot.planning.grounding.placing import movables, move, pick
+from robot.world.facts import At, Beside, Placement, Side
+from robot.world.outlines import gap_between
+from robot.world.things import Thing
 
 USUAL_SHIFT = 0.05  # m, when no distance is given
 _DIRECTIONS = {
@@ -33,7 +27,7 @@ _DIRECTIONS = {
 
 def shift(binder: Binder, clause: Shift) -> list[Aim]:
     things, direction = clause.things, clause.direction
-    distance = USUAL_SHIFT if clause.distance is None else clause.distance
+    distance = _distance_of(clause, binder.focus)
     if things is not None and things.pointer is Pointer.UNSAID:
         things = things if pointed_at(things, Role.MOVED, (), binder.desk, binder.focus) else None
     is_vertical = direction in (Direction.UP, Direction.DOWN)
@@ -57,6 +51,14 @@ def shift(binder: Binder, clause: Shift) -> list[Aim]:
     aims: list[Aim] = [_shifted(binder, thing, clause, distance) for thing in found]
     binder.focus = binder.focus.mentioning(found)
     return aims
+
+
+def _distance_of(clause: Shift, focus: Focus) -> float:
+    """With no distance given, "left again" goes as far as last time."""
+    last = focus.deeds[-1].clause if focus.deeds else None
+    is_like_last = isinstance(last, Shift) and last.direction is clause.direction
+    given = (clause.distance, last.distance if isinstance(last, Shift) and is_like_last else None)
+    return next((distance for distance in given if distance is not None), USUAL_SHIFT)
 
 
 def _shifted(binder: Binder, thing: Thing, clause: Shift, distance: float) -> Placement:

@@ -27,7 +27,9 @@ def desk_of(scene):
 
 def _put(desk, thing, x, y, floor=0.0):
     desk = _unloaded(desk, thing)
-    return replace(desk.replacing(thing.standing_at(x, y, floor)), held=None if desk.held == thing.id else desk.held)
+    return replace(
+        desk.replacing(thing.standing_at(x, y, floor)), held=None if desk.held == thing.id else desk.held
+    )
 
 
 def _unloaded(desk, thing):
@@ -62,7 +64,11 @@ def achieve(desk, aim):
         case Beside(name, other, side):
             return _beside(desk, desk[name], desk[other], side or Side.FRONT)
         case Tower(names):
-            desk = achieve(desk, OnDesk(names[0])) if (desk.base_of(desk[names[0]]) or desk[names[0]]).id in names[1:] else desk
+            desk = (
+                achieve(desk, OnDesk(names[0]))
+                if (desk.base_of(desk[names[0]]) or desk[names[0]]).id in names[1:]
+                else desk
+            )
             for lower, upper in pairwise(names):
                 desk = achieve(desk, On(upper, lower))
         case Row(names):
@@ -87,7 +93,9 @@ class Talk:
         self.wording = Wording(language_of(text, Language.ENGLISH), self.desk)
         self.goals = []
         waiting, self.waiting = self.waiting, None
-        if waiting and (pinned := resolve(waiting[0], text, self.desk, replace(waiting[2], selected=self.focus.selected))):
+        if waiting and (
+            pinned := resolve(waiting[0], text, self.desk, replace(waiting[2], selected=self.focus.selected))
+        ):
             return self._run(waiting[1], pinned)
         request = parse(text, [name for thing in self.desk.things for name in thing.names])
         if isinstance(request, Unread):
@@ -165,7 +173,11 @@ def faults_of(case, desk):
     for text in case["say"]:
         talk.say(text)
     facts = case.get("expect", [])
-    involved = {name for fact in facts for name in (fact[1:] if fact[0] in ("tower", "row", "count_in") else fact[1:2])}
+    involved = {
+        name
+        for fact in facts
+        for name in (fact[1:] if fact[0] in ("tower", "row", "count_in") else fact[1:2])
+    }
     faults = [f"moved {name}" for name in set(talk.moved) - involved - set(case.get("may_move", []))]
     if talk.status not in case.get("status", ["done"]):
         return [*faults, f"{talk.status}: {talk.reply}"]
