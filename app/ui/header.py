@@ -65,6 +65,7 @@ class Header(QWidget):
     def __init__(self, appearance: Appearance) -> None:
         super().__init__()
         self._appearance = appearance
+        self._is_closing = False
         self.activity = Label(appearance, f"activity.{Activity.READY}", "pill")
         self._simulation = Label(appearance, "header.simulation", "pill")
         for pill in (self.activity, self._simulation):
@@ -93,6 +94,8 @@ class Header(QWidget):
         appearance.language_changed.connect(self._translate)
 
     def show_activity(self, activity: Activity) -> None:
+        if self._is_closing:
+            return  # parking is no task, so the Companion reports it as being ready
         self.activity.set_key(f"activity.{activity}")
         restyle(self.activity, "tone", _TONES[activity])
         self.stop_button.set_busy(activity in _BUSY)
@@ -100,6 +103,7 @@ class Header(QWidget):
     def show_closing(self) -> None:
         self.show_activity(Activity.MOVING)
         self.activity.set_key("activity.closing")
+        self._is_closing = True
 
     def _translate(self) -> None:
         self._simulation.setToolTip(self._appearance.text("header.simulation_hint"))

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from app.ui.launch import make_event_loop
 from app.ui.look.appearance import Appearance, prepare_application
+from robot.phrase import Language
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -34,6 +35,11 @@ def application(qapp):
     qapp.setQuitOnLastWindowClosed(False)
     prepare_application()
     return qapp
+
+
+@pytest.fixture
+def english_system(application, monkeypatch):
+    monkeypatch.setattr("app.ui.look.appearance._system_language", lambda: Language.ENGLISH)
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ from app.ui.failures import reporting_failures
 from robot.phrase import Language
 from tests.app.ui.helpers import activate, cards, click, notices, open_session, replies, send, until
 
-pytestmark = pytest.mark.usefixtures("application")
+pytestmark = pytest.mark.usefixtures("english_system")
 
 
 def is_in_box(session, thing_id):

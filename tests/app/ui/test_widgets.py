@@ -102,6 +102,15 @@ def test_a_mistyped_file_name_opens_no_modal_box(qtbot, window, tmp_path):
     assert Path(chosen.args[0]) == tmp_path / "missing.json"
 
 
+def test_escape_stops_the_arm_while_it_parks(qtbot, window):
+    activate(qtbot, window)
+    window.show_closing()
+    window.show_event(ActivityChanged(Activity.READY))
+    assert window.header.activity.text() == "Parking the arm"
+    with qtbot.waitSignal(window.header.stop_pressed, timeout=1000):
+        qtbot.keyClick(window, Qt.Key.Key_Escape)
+
+
 def test_escape_closes_a_dialog_when_there_is_nothing_to_stop(qtbot, window):
     activate(qtbot, window.settings_dialog)
     with qtbot.assertNotEmitted(window.header.stop_pressed):
