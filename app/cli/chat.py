@@ -12,13 +12,12 @@ from collections.abc import Callable
 
 import click
 
-from app.cli.shared import read_scene, read_settings
+from app.cli.shared import open_database, read_scene, read_settings
 from app.core.assembly import live_companion
 from app.core.companion import Companion
 from app.core.events import Activity, Event, Message, Notice, Progress, Role, TaskCard
 from app.core.wording import Wording, terminal_language, without_escapes
-from app.storage.database import Database, StorageError
-from app.storage.paths import database_path
+from app.storage.database import Database
 from app.storage.settings import Settings
 from robot.language.controls import Control, read_control
 from robot.phrase import Language
@@ -37,21 +36,15 @@ def run_chat(scene: str | None, instead_of_window: str | None = None) -> int:
     wording = Wording(terminal_language() if chosen == "system" else Language(chosen))
     if instead_of_window is not None:
         click.echo(wording.text("terminal.instead", problem=instead_of_window), err=True)
-    try:
-        database = Database(database_path())
-    except StorageError as error:
-        click.echo(wording.text("notice.storage", error=error), err=True)
-        database = None
 
-    async def converse() -> None:
+    async def converse(database: Database) -> None:
         companion = live_companion(things, settings, database)
         companion.language = wording.language
         click.echo(wording.text("terminal.welcome"))
         await _Terminal(companion).run()
 
-    asyncio.run(converse())
-    if database is not None:
-        database.close()
+    with open_database(is_needed=False) as database:
+        asyncio.run(converse(database))
     return 0
 
 
@@ -67,6 +60,7 @@ class _Terminal:
     async def run(self) -> None:
         loop = asyncio.get_running_loop()
         self._companion.subscribe(self._show)
+        self._companion.offer_unfinished()
         signal.signal(signal.SIGINT, lambda *_: loop.call_soon_threadsafe(self._interrupt))
         signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(self._abandon))
 

@@ -9,9 +9,10 @@ from pathlib import Path
 
 import click
 
-from app.cli.shared import print_json, read_scene, read_settings, writing_to
+from app.cli.shared import open_database, print_json, read_scene, read_settings, writing_to
 from app.core.assembly import headless_companion
 from app.core.turn import Turn
+from app.storage.database import Database
 from robot.arm.local import LocalArm
 from robot.tasks.outcome import Status
 
@@ -31,13 +32,14 @@ def run_turns(
     if replay_out is not None:
         arm.simulation.start_recording()
 
-    async def converse() -> list[Turn]:
-        companion = headless_companion(arm)
+    async def converse(database: Database) -> list[Turn]:
+        companion = headless_companion(arm, database)
         turns = [await companion.say(text, plan_only=plan_only, approve=approve) for text in texts]
         await companion.close(park_arm=False)
         return turns
 
-    turns = asyncio.run(converse())
+    with open_database(is_needed=False) as database:
+        turns = asyncio.run(converse(database))
     if replay_out is not None:
         with writing_to(replay_out):
             arm.simulation.save_replay(replay_out)

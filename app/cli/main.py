@@ -11,6 +11,7 @@ import click
 
 from app.cli.evaluate import evaluate
 from app.cli.shared import BAD_INPUT, NOT_FULFILLED, json_option, scene_option
+from app.cli.trace import trace
 
 _INTERRUPTED = 130
 
@@ -85,6 +86,7 @@ def do(
 
 
 deskhand.add_command(evaluate)
+deskhand.add_command(trace)
 
 
 def main() -> int:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 if TYPE_CHECKING:
+    from app.storage.database import Database
     from app.storage.settings import Settings
     from robot.world.things import Thing
 
@@ -41,6 +42,26 @@ def read_scene(source: str, seed: int = 0) -> tuple[Thing, ...]:
     try:
         return load_scene(source, seed=seed)
     except SceneError as error:
+        raise click.ClickException(str(error)) from None
+
+
+@contextmanager
+def open_database(*, is_needed: bool) -> Iterator[Database]:
+    """If the file cannot be used and is not needed, says so and gives a database that keeps nothing."""
+    from app.storage.database import Database, StorageError
+    from app.storage.paths import database_path
+
+    try:
+        database = Database(database_path())
+    except StorageError as error:
+        if is_needed:
+            raise click.ClickException(str(error)) from None
+        click.echo(f"deskhand: nothing will be saved. {error}", err=True)
+        database = Database.in_memory()
+    try:
+        with closing(database):
+            yield database
+    except StorageError as error:
         raise click.ClickException(str(error)) from None
 
 

@@ -22,8 +22,8 @@ def live_companion(things: Sequence[Thing], settings: Settings, database: Databa
     return Companion(ProcessArm(things, settings.arm.speed), SystemClock(), database)
 
 
-def headless_companion(arm: LocalArm) -> Companion:
-    """On a clock that advances only while the arm's physics does."""
-    clock = VirtualClock(SystemClock().now())
+def headless_companion(arm: LocalArm, database: Database | None = None) -> Companion:
+    """On a private desk, with a clock that skips ahead as the arm's physics is stepped."""
+    clock = VirtualClock(beneath=SystemClock())
     arm.after_tick.append(lambda: clock.advance(TICK))
-    return Companion(arm, clock)
+    return Companion(arm, clock, database, is_private=True)

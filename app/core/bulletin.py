@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable
-from typing import Protocol
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from app.core.clock import Clock
 from app.core.events import Event, Message, Notice, Role
 from app.core.wording import Wording
-from app.storage.database import StorageError
+from app.storage.database import Database, StorageError
 from robot.phrase import Language
 
 log = logging.getLogger(__name__)
@@ -17,23 +17,14 @@ log = logging.getLogger(__name__)
 Listener = Callable[[Event], None]
 
 
-class History(Protocol):
-    """Each of these may raise StorageError."""
-
-    def add_message(self, message: Message) -> None: ...
-
-    def messages(self, conversation: str, limit: int = ..., skip: int = ...) -> list[Message]: ...
-
-    def clear_messages(self, conversation: str) -> None: ...
-
-
 class Bulletin:
-    def __init__(self, clock: Clock, history: History | None, language: Language) -> None:
+    def __init__(self, clock: Clock, history: Database | None, language: Language) -> None:
         self.language = language  # of the interface
         self._clock = clock
         self._history = history
         self._listeners: list[Listener] = []
         self._unsaved: list[Message] = []
+        self._last_complaint = ""
 
     def subscribe(self, listener: Listener) -> Callable[[], None]:
         self._listeners.append(listener)
@@ -52,31 +43,32 @@ class Bulletin:
         if self._history is None:
             return
         # What cannot be saved now, as on a full disk, is saved with the next message.
-        is_known_to_fail = bool(self._unsaved)
         self._unsaved.append(message)
-        try:
+        with self.reporting_storage_errors():
             while self._unsaved:
                 self._history.add_message(self._unsaved[0])
                 del self._unsaved[0]
-        except StorageError as error:
-            if not is_known_to_fail:
-                self.complain(error)
+            self._last_complaint = ""
 
     def messages(self, conversation: str, limit: int, skip: int) -> list[Message]:
-        try:
-            return self._history.messages(conversation, limit, skip) if self._history else []
-        except StorageError as error:
-            self.complain(error)
-            return []
+        if self._history is not None:
+            with self.reporting_storage_errors():
+                return self._history.messages(conversation, limit, skip)
+        return []
 
     def clear(self, conversation: str) -> None:
         self._unsaved = [message for message in self._unsaved if message.conversation != conversation]
-        try:
-            if self._history is not None:
+        if self._history is not None:
+            with self.reporting_storage_errors():
                 self._history.clear_messages(conversation)
-        except StorageError as error:
-            self.complain(error)
 
-    def complain(self, error: StorageError) -> None:
-        log.error("Storage: %s", error)
-        self.publish(Notice(Wording(self.language).text("notice.storage", error=error)))
+    @contextmanager
+    def reporting_storage_errors(self) -> Iterator[None]:
+        """Storage that fails must not stop the arm's work. The user is told, though not again and again."""
+        try:
+            yield
+        except StorageError as error:
+            log.error("Storage: %s", error)
+            if str(error) != self._last_complaint:
+                self._last_complaint = str(error)
+                self.publish(Notice(Wording(self.language).text("notice.storage", error=error)))

@@ -30,18 +30,19 @@ class SystemClock:
 
 
 class VirtualClock:
-    """Stands still until it is advanced."""
+    """Stands still until it is advanced. With `beneath`, the time spent computing is measured as well."""
 
-    def __init__(self, start: datetime = datetime(2000, 1, 1, tzinfo=UTC)) -> None:
-        self._start = start
+    def __init__(self, beneath: Clock | None = None) -> None:
+        self._beneath = beneath
         self._elapsed = 0.0
         self._advanced = asyncio.Event()
 
     def now(self) -> datetime:
-        return self._start + timedelta(seconds=self._elapsed)
+        start = self._beneath.now() if self._beneath else datetime(2000, 1, 1, tzinfo=UTC)
+        return start + timedelta(seconds=self._elapsed)
 
     def monotonic(self) -> float:
-        return self._elapsed
+        return self._elapsed + (self._beneath.monotonic() if self._beneath else 0.0)
 
     def advance(self, seconds: float) -> None:
         self._elapsed += seconds

@@ -5,10 +5,10 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Callable, Sequence
 
-from app.core.bulletin import Bulletin, History, Listener
+from app.core.bulletin import Bulletin, Listener
 from app.core.clock import Clock
-from app.core.conversation import Command, Conversation
-from app.core.dispatcher import Dispatcher
+from app.core.conversation import Command, Conversation, Reading
+from app.core.dispatcher import Dispatcher, acknowledge
 from app.core.events import (
     Activity,
     ActivityChanged,
@@ -20,16 +20,22 @@ from app.core.events import (
     Role,
     SelectionChanged,
 )
+from app.core.interpreter import Interpreter
 from app.core.job import Bench
-from app.core.turn import Turn
+from app.core.jobs import Jobs
+from app.core.trace import Trace
+from app.core.turn import Reader, Turn
 from app.core.wording import Wording
+from app.storage.database import Database
+from app.storage.playbook import Playbook
+from app.storage.traces import TraceStore
 from robot.arm.link import ArmLink
 from robot.language.controls import Control, read_control
 from robot.language.parser import language_of
 from robot.phrase import Language, Phrase
 from robot.safety.guard import Cause
 from robot.tasks.custody import explain
-from robot.tasks.outcome import Finding, Result
+from robot.tasks.outcome import Finding, Result, Status
 from robot.tasks.parking import park
 from robot.tasks.rearranging import dropped_at
 from robot.tasks.stack import TaskStack
@@ -48,18 +54,21 @@ class Companion:
     """Use it from the thread of its asyncio loop. Listeners are called there too."""
 
     def __init__(
-        self,
-        arm: ArmLink,
-        clock: Clock,
-        history: History | None = None,
-        language: Language = Language.ENGLISH,
+        self, arm: ArmLink, clock: Clock, database: Database | None = None, *, is_private: bool = False
     ) -> None:
+        """A private Companion keeps traces and uses the playbook, but leaves the chat history alone."""
+        database = database or Database.in_memory()
+        playbook = Playbook(database)
         self.selected: str | None = None
         self.activity = ActivityChanged(Activity.READY)
         self._arm = arm
         self._speed = arm.speed
-        self._bulletin = Bulletin(clock, history, language)
-        self._dispatcher = Dispatcher(Bench(arm, TaskStack(), clock, self._update_activity))
+        self._traces = TraceStore(database)
+        self._bulletin = Bulletin(clock, None if is_private else database, Language.ENGLISH)
+        bench = Bench(arm, TaskStack(), clock, self._update_activity)
+        self._jobs = Jobs(bench, self._bulletin, self._traces, playbook, is_private=is_private)
+        self._interpreter = Interpreter(playbook, clock)
+        self._dispatcher = Dispatcher(arm, self._jobs, self._interpreter)
         self._conversations: dict[str, Conversation] = {}
         self._shown = arm.desk
         self._is_closing = False
@@ -99,30 +108,54 @@ class Companion:
         the person at this machine may pass it.
         """
         control = read_control(text)
-        was_busy = control is Control.STOP and self._dispatcher.stop()  # before even saving the message
-        talk = self._conversation(conversation)
-        talk.language = language_of(text, talk.language)
-        self._bulletin.post(conversation, Role.USER, text)
-        if self._is_closing:
-            return talk.reply(text, [Finding(Result.REFUSED, Phrase("task.closing"))], self.desk)
+        was_busy = control is Control.STOP and self._stop_everything()  # before even saving the message
+        talk = self._hear(text, conversation)
         if control is Control.STOP:
             talk.question = None
-            finding = (
-                Finding(Result.DONE, Phrase("control.stop"))
-                if was_busy
-                else Finding(Result.ANSWERED, Phrase("control.nothing_to_stop"))
-            )
-            return talk.reply(text, [finding], self.desk)
+            return acknowledge(talk, text, "stop", was_busy)
+        if self._is_closing:
+            return talk.tell(text, Result.REFUSED, "task.closing")
         if control is not None:
             return await self._dispatcher.obey(control, text, talk)
-        if not self._dispatcher.jobs:
+        return await self._dispatcher.hear(Command(text, plan_only, approve), talk, self.selected)
+
+    async def replay(self, trace: Trace, *, conversation: str = MAIN, approve: bool = False) -> Turn:
+        """Put the simulated desk back as a past task found it, and carry out the same request."""
+        await self.set_desk(trace.desk)
+        reading = Reading(
+            Command(trace.text, trace.plan_only, approve),
+            trace.request,
+            trace.source,
+            needs_confirming=trace.source is not Reader.GRAMMAR and trace.status is not Status.DONE,
+        )
+        return await self._dispatcher.begin(reading, self._hear(trace.text, conversation))
+
+    def _hear(self, text: str, name: str) -> Conversation:
+        conversation = self._conversation(name)
+        conversation.language = language_of(text, conversation.language)
+        conversation.post(Role.USER, text)
+        if not self._jobs:
             self._arm.speed = self._speed
             self._bulletin.publish(PreviewChanged(None))
-        return await self._dispatcher.hear(Command(text, plan_only, approve), talk, self.selected)
+        return conversation
+
+    def traces(self, limit: int = 50) -> list[Trace]:
+        """The newest first."""
+        with self._bulletin.reporting_storage_errors():
+            return self._traces.recent(limit)
+        return []
+
+    def offer_unfinished(self) -> None:
+        """Tell of the tasks that a crash cut short. Each starts again only if the user says it again."""
+        for trace in self._jobs.take_unfinished():
+            conversation = self._conversation(trace.conversation)
+            conversation.language = language_of(trace.text, self.language)
+            offer = Finding(Result.REMARK, Phrase("task.unfinished", text=trace.text))
+            conversation.reply("", [offer], self.desk, choices=(trace.text,))
 
     async def confirm(self, confirmation_id: int, approved: bool) -> Turn | None:
         """Answer a Confirmation. Returns None if it had already closed."""
-        for job in self._dispatcher.jobs:
+        for job in self._jobs:
             if job.confirmation is not None and job.confirmation.id == confirmation_id:
                 turn = job.next_turn()
                 job.decide(None if approved else Phrase("confirm.denied"))
@@ -131,10 +164,37 @@ class Companion:
 
     def stop(self) -> None:
         """Brake the arm, keeping its grip, and end every task. It stays halted until `reset`."""
+        if not self._stop_everything():
+            self._notice(Phrase("control.nothing_to_stop"))
+
+    def _stop_everything(self) -> bool:
         if self._is_closing:
             self._arm.stop()  # it may be parking
-        elif not self._dispatcher.stop():
-            self._notice(Phrase("control.nothing_to_stop"))
+        return self._jobs.stop() | self._stop_thinking() | self._is_closing
+
+    def _stop_thinking(self) -> bool:
+        return sum(conversation.stop_thinking() for conversation in self._conversations.values()) > 0
+
+    async def _finish_all(self) -> None:
+        self._stop_thinking()
+        await self._jobs.finish_all()
+
+    def pause(self) -> None:
+        """Bring every task to rest, keeping the grip. New requests still run."""
+        self._jobs.set_paused(True)
+
+    def resume(self) -> None:
+        self._jobs.set_paused(False)
+
+    def cancel(self, task_id: int | None = None) -> None:
+        """End the task with this card, or with no id, every task and any reply that is being written."""
+        if task_id is None:
+            self._stop_thinking()
+        self._jobs.cancel(*(job for job in self._jobs if task_id in (None, job.card.current.id)))
+
+    def cancel_reply(self, conversation: str = MAIN) -> None:
+        """End the model's reply that is being written."""
+        self._conversation(conversation).stop_thinking()
 
     async def reset(self) -> None:
         """Clear a halt, and restart the control process if it was lost. Nothing resumes by itself."""
@@ -153,18 +213,19 @@ class Companion:
         if isinstance(changed, Phrase):
             self._notice(changed)
         else:
-            if not self._dispatcher.jobs:
+            if not self._jobs:
                 self._bulletin.publish(PreviewChanged(None))
             await self._arm.relocate(changed)
         self._bulletin.publish(DeskChanged(self.desk))  # also if it is back where it was
 
-    async def set_desk(self, things: Sequence[Thing]) -> None:
-        """End every task and start afresh on another simulated desk."""
-        await self._dispatcher.finish_all()
+    async def set_desk(self, things: Sequence[Thing] | Desk) -> None:
+        """End every task and start afresh on another simulated desk. A Desk also brings the arm's pose."""
+        await self._finish_all()
         self._conversations.clear()
         self.select(None)
         self._bulletin.publish(PreviewChanged(None))
-        await self._arm.set_desk(things)
+        home = self._arm.kinematics.home
+        await self._arm.set_desk(things if isinstance(things, Desk) else Desk(tuple(things), home, home))
 
     def set_speed(self, speed: float) -> None:
         """In rad/s. Tasks that were rehearsed at the old speed finish at it."""
@@ -174,7 +235,7 @@ class Companion:
         """End every task, park the arm and end the control process."""
         self._is_closing = True
         try:
-            await self._dispatcher.finish_all()
+            await self._finish_all()
             if park_arm:
                 await park(self._arm)
         finally:
@@ -199,7 +260,7 @@ class Companion:
             activity = Activity.LOST if halt.cause is Cause.CONTROL_LOST else Activity.HALTED
             current = ActivityChanged(activity, Wording(self.language).say(explain(halt)))
         else:
-            states = {job.card.progress for job in self._dispatcher.jobs}
+            states = {job.card.current.progress for job in self._jobs}
             busy = (activity for progress, activity in _ACTIVITIES.items() if progress in states)
             current = ActivityChanged(next(busy, Activity.READY))
         if current != self.activity:

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+import asyncio
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from app.core.bulletin import Bulletin
 from app.core.events import Role
-from app.core.turn import Turn
+from app.core.turn import Reader, Turn
 from app.core.wording import Wording
 from robot.language.request import Request
-from robot.phrase import Language
+from robot.phrase import Language, Phrase
 from robot.planning.grounding import Focus, Unclear
-from robot.tasks.outcome import Finding, status_of
+from robot.tasks.outcome import Finding, Result, status_of
 from robot.world.desk import Desk
 
 MOST_QUESTIONS = 3  # about one request
+TURNS_REMEMBERED = 8  # for a language model
 
 
 @dataclass(frozen=True)
@@ -28,11 +31,22 @@ class Command:
 
 
 @dataclass(frozen=True)
-class OpenQuestion:
-    """A request that waits to be told which thing was meant."""
+class Reading:
+    """A command that has been understood."""
 
     command: Command
     request: Request
+    source: Reader = Reader.GRAMMAR
+    seconds: float = 0.0  # that it took
+    repairs: tuple[Phrase, ...] = ()  # made to a model's reply
+    needs_confirming: bool = False
+
+
+@dataclass(frozen=True)
+class OpenQuestion:
+    """A request that waits to be told which thing was meant."""
+
+    reading: Reading
     focus: Focus
     unclear: Unclear
     times_asked: int
@@ -45,12 +59,30 @@ class Conversation:
     bulletin: Bulletin
     focus: Focus = field(default_factory=Focus)
     question: OpenQuestion | None = None
+    last_done: Request | None = None  # what "remember that" means
+    thinking: asyncio.Task[object] | None = None  # a call to a language model
+    recent: deque[tuple[str, str]] = field(default_factory=lambda: deque(maxlen=TURNS_REMEMBERED))
+
+    def drop_what_is_open(self) -> bool:
+        """Forget the open question and end a model's reply. Returns whether there was either."""
+        question, self.question = self.question, None
+        return self.stop_thinking() or question is not None
+
+    def stop_thinking(self) -> bool:
+        return self.thinking is not None and self.thinking.cancel()
+
+    def post(self, role: Role, text: str, choices: tuple[str, ...] = ()) -> None:
+        self.recent.append((role.value, text))
+        self.bulletin.post(self.name, role, text, choices)
 
     def reply(
         self, text: str, findings: Sequence[Finding], desk: Desk, choices: tuple[str, ...] = ()
     ) -> Turn:
         """Answer the message `text`."""
         phrases = [finding.phrase for finding in findings]
-        markdown = Wording(self.language, desk, markdown=True).say(*phrases)
-        self.bulletin.post(self.name, Role.ASSISTANT, markdown, choices)
+        self.post(Role.ASSISTANT, Wording(self.language, desk, markdown=True).say(*phrases), choices)
         return Turn(text, status_of(findings), Wording(self.language, desk).say(*phrases), choices=choices)
+
+    def tell(self, text: str, result: Result, key: str, /, **values: object) -> Turn:
+        """Answer with one sentence that names nothing on the desk."""
+        return self.reply(text, [Finding(result, Phrase(key, **values))], Desk(()))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
+from app.core.trace import Trace
 from robot.world.desk import Desk
 from robot.world.things import Point
 
@@ -24,6 +25,14 @@ class Message:
     choices: tuple[str, ...] = ()  # answers to click; saying one answers the question in `text`
 
 
+@dataclass(frozen=True)
+class Draft:
+    """A model's reply so far, as Markdown; empty while it thinks. None once it has ended, well or not."""
+
+    conversation: str
+    text: str | None
+
+
 class Progress(StrEnum):
     """The state of a task or of one of its steps."""
 
@@ -31,6 +40,7 @@ class Progress(StrEnum):
     PENDING = "pending"
     WAITING = "waiting"  # for the user's approval
     RUNNING = "running"
+    PAUSED = "paused"
     DONE = "done"
     FAILED = "failed"
     CANCELLED = "cancelled"
@@ -119,8 +129,15 @@ class Notice:
     text: str
 
 
+@dataclass(frozen=True)
+class TraceRecorded:
+    trace: Trace
+
+
 Event = (
     Message
+    | Draft
+    | TraceRecorded
     | TaskCard
     | PreviewChanged
     | Confirmation

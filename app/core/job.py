@@ -1,4 +1,4 @@
-"""A task as the user sees it: its card, its preview, its confirmations and its replies."""
+"""A task as the user sees it: its card, its confirmations, its replies and its trace."""
 
 from __future__ import annotations
 
@@ -8,27 +8,22 @@ import logging
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from app.core.card import Card, label_of, preview_of
 from app.core.clock import Clock
-from app.core.conversation import Command, Conversation
-from app.core.events import (
-    Confirmation,
-    ConfirmationClosed,
-    Preview,
-    PreviewChanged,
-    Progress,
-    StepCard,
-    TaskCard,
-)
-from app.core.turn import PlannedStep, Turn
+from app.core.conversation import Conversation, Reading
+from app.core.events import Confirmation, ConfirmationClosed, PreviewChanged, Progress, TaskCard
+from app.core.trace import Phase, Trace
+from app.core.tracer import Tracer
+from app.core.turn import PlannedStep, Reader, Turn
 from app.core.wording import Wording
 from robot.arm.link import ArmLink
 from robot.language.naming import name_of
-from robot.language.request import Request
+from robot.language.paraphrase import paraphrase
 from robot.phrase import Phrase
 from robot.planning.grounding import Focus
 from robot.planning.plan import Step, dependencies
-from robot.planning.rehearsal import FRAME_SECONDS
-from robot.safety.policy import Verdict, judge_step
+from robot.planning.playbook.restating import standing_alone
+from robot.safety.policy import Level, Verdict, judge_step
 from robot.skills.skill import Action
 from robot.tasks.custody import Custody
 from robot.tasks.execution import Setback
@@ -40,11 +35,6 @@ log = logging.getLogger(__name__)
 
 CONFIRMATION_SECONDS = 30.0
 _ids = itertools.count(1)
-_CARD_ENDINGS = {
-    Status.PLANNED: Progress.PREVIEWED,
-    Status.CANCELLED: Progress.CANCELLED,
-    Status.CLARIFY: Progress.CANCELLED,
-}
 
 
 @dataclass(frozen=True)
@@ -60,22 +50,42 @@ class Bench:
 class Job:
     """Implements `Witness` for its task."""
 
-    def __init__(
-        self, command: Command, request: Request, focus: Focus, conversation: Conversation, bench: Bench
-    ) -> None:
-        self.command, self.conversation = command, conversation
+    def __init__(self, reading: Reading, focus: Focus, conversation: Conversation, bench: Bench) -> None:
+        command, desk = reading.command, bench.arm.desk
+        self.reading, self.conversation = reading, conversation
         self.ticket = Ticket()
-        custody = Custody(bench.arm, bench.stack, self.ticket, self)
-        self.task = Task(request, focus, custody, plan_only=command.plan_only)
-        self.card = TaskCard(next(_ids), conversation.name, command.text, Progress.PENDING)
         self.confirmation: Confirmation | None = None
         self._bench, self._bulletin = bench, conversation.bulletin
-        self._wording = Wording(conversation.language, bench.arm.desk)
-        self._rows: dict[Step, StepCard] = {}
+        self._wording = Wording(conversation.language, desk)
         self._first_plan: tuple[PlannedStep, ...] | None = None
         self._answering = command.text
         self._turn: asyncio.Future[Turn] = asyncio.Future()
         self._decision: asyncio.Future[Phrase | None] = asyncio.Future()
+        self.card = Card(
+            TaskCard(next(_ids), conversation.name, command.text, Progress.PENDING),
+            self._wording,
+            self._publish,
+        )
+
+        in_words = paraphrase(reading.request, conversation.language).rstrip(".。")
+        understood = Phrase(f"reading.{reading.source}", words=in_words)
+        self.task = Task(
+            reading.request,
+            focus,
+            Custody(bench.arm, bench.stack, self.ticket, self),
+            plan_only=command.plan_only,
+            caution=understood if reading.needs_confirming else None,
+        )
+        if reading.source is not Reader.GRAMMAR:
+            self.task.findings.append(Finding(Result.REMARK, understood))
+
+        started_at = bench.clock.now()
+        trace = Trace(0, command.text, conversation.name, started_at, reading.source, reading.request, desk)
+        self.tracer = Tracer(
+            replace(trace, plan_only=command.plan_only), bench.clock, self._wording, reading.seconds
+        )
+        for phrase in (understood, *reading.repairs):
+            self.tracer.note(Phase.UNDERSTANDING, phrase)
 
     def next_turn(self, answering: str | None = None) -> asyncio.Future[Turn]:
         """Resolves with the job's next reply: a question, or the outcome."""
@@ -84,7 +94,7 @@ class Job:
 
     async def run(self) -> None:
         if self.task.needs_arm:
-            self._show(Progress.PENDING)
+            self.card.show()
         try:
             await self.task.run()
         except Exception:
@@ -92,19 +102,21 @@ class Job:
             self._bench.arm.stop()
             self.task.findings.append(Finding(Result.FAILED, Phrase("task.crashed")))
 
-    def finish(self) -> None:
-        status = status_of(self.task.findings)
-        if self.task.needs_arm:
-            if not self.command.plan_only:
+    def finish(self) -> Trace:
+        """Give the last reply."""
+        task, language = self.task, self.conversation.language
+        if task.needs_arm:
+            if not self.reading.command.plan_only:
                 self._bulletin.publish(PreviewChanged(None))
-            was_called_off = any(finding.result is Result.CANCELLED for finding in self.task.findings)
-            otherwise = Progress.DONE if status.is_fulfilled else Progress.FAILED
-            left = Progress.PREVIEWED if self.command.plan_only else Progress.CANCELLED
-            self._mark_unfinished(left)
-            self._show(Progress.CANCELLED if was_called_off else _CARD_ENDINGS.get(status, otherwise))
-        things = self.task.question.choices if self.task.question else ()
-        language, desk = self.conversation.language, self._bench.arm.desk
-        self._reply(tuple(name_of(thing, language, desk) for thing in things))
+            ending = _ending(task.findings)
+            self.card.mark_unfinished(ending if ending is Progress.PREVIEWED else Progress.CANCELLED)
+            self.card.show(ending)
+        things = task.question.choices if task.question else ()
+        turn = self._reply(tuple(name_of(thing, language, self._bench.arm.desk) for thing in things))
+        trace = self.tracer.so_far()
+        desk = task.first_desk or trace.desk
+        request = standing_alone(task.request, task.goals, desk, task.focus)
+        return replace(trace, status=turn.status, reply=turn.reply, request=request, desk=desk)
 
     def decide(self, why_not: Phrase | None) -> None:
         """Answer the open confirmation: None approves."""
@@ -113,104 +125,119 @@ class Job:
             self.confirmation = None
             self._decision.set_result(why_not)
 
-    def _reply(self, choices: tuple[str, ...] = ()) -> None:
+    def _reply(self, choices: tuple[str, ...] = ()) -> Turn:
         turn = self.conversation.reply(self._answering, self.task.findings, self._bench.arm.desk, choices)
         self.task.findings.clear()
-        self._turn.set_result(replace(turn, steps=self._first_plan or ()))
+        self._turn.set_result(replace(turn, source=self.reading.source, steps=self._first_plan or ()))
         self._turn = asyncio.Future()
+        return turn
 
-    def _show(self, progress: Progress) -> None:
-        self.card = replace(self.card, progress=progress, steps=tuple(self._rows.values()))
-        self._bulletin.publish(self.card)
+    def _publish(self, card: TaskCard) -> None:
+        self._bulletin.publish(card)
         self._bench.on_progress()
 
-    def _mark(self, step: Step, progress: Progress) -> None:
-        self._rows[step] = StepCard(self._label(step), progress)
-
-    def _mark_unfinished(self, progress: Progress) -> None:
-        for step, row in self._rows.items():
-            if row.progress not in (Progress.DONE, Progress.FAILED, Progress.CANCELLED):
-                self._mark(step, progress)
-
-    def _label(self, step: Step) -> str:
-        label = step.action.label
-        return self._wording.say(Phrase("step.making_way", step=label) if step.makes_way else label)
-
-    def _preview(self, steps: tuple[Step, ...]) -> Preview:
-        frames = tuple(frame for step in steps for frame in step.rehearsal.frames)
-        path = tuple(self._bench.arm.kinematics.extremities(frame.joints)[0] for frame in frames)
-        moved = frozenset(step.action.thing for step in steps if step.action.thing is not None)
-        return Preview(frames, FRAME_SECONDS, path, moved)
+    def took_arm(self, *, had_to_wait: bool) -> None:
+        if had_to_wait:
+            self.tracer.note(Phase.WAITING, Phrase("trace.waited"))
 
     def rehearsed(self, action: Action, fault: Phrase | None) -> None:
-        log.debug("Rehearsed %s of %s: %s", action.skill, action.thing, fault.key if fault else "passed")
+        phrase = Phrase("trace.fault", step=action.label, fault=fault) if fault else action.label
+        self.tracer.note(Phase.REHEARSAL, phrase, went_well=fault is None)
 
     def planning(self) -> None:
-        self._show(Progress.PLANNING)
+        self.card.show(Progress.PLANNING)
 
     def expect(self, steps: tuple[Step, ...]) -> None:
-        over = (Progress.DONE, Progress.FAILED)
-        self._rows = {step: row for step, row in self._rows.items() if row.progress in over}
-        for step in steps:
-            self._mark(step, Progress.PENDING)
         if self._first_plan is None:
             self._first_plan = tuple(
                 PlannedStep(
-                    self._label(step), judge_step(step.action, step.before).level, tuple(sorted(needs))
+                    self._wording.say(label_of(step)),
+                    judge_step(step.action, step.before).level,
+                    tuple(sorted(needs)),
                 )
                 for step, needs in zip(steps, dependencies(steps), strict=True)
             )
-        self._bulletin.publish(PreviewChanged(self._preview(steps) if steps else None))
-        self._show(self.card.progress)
+        labels = tuple(map(label_of, steps))
+        self.tracer.note(
+            Phase.PLAN, Phrase("trace.plan", steps=labels) if steps else Phrase("trace.no_steps")
+        )
+        self._bulletin.publish(
+            PreviewChanged(preview_of(steps, self._bench.arm.kinematics) if steps else None)
+        )
+        self.card.expect(steps)
+        self.card.show()
 
     def judged(self, step: Step, verdict: Verdict) -> None:
-        log.debug("Judged %s of %s: %s", step.action.skill, step.action.thing, verdict.level.name)
+        phrase = Phrase(f"trace.verdict.{verdict.level.name.lower()}", step=label_of(step))
+        self.tracer.note(Phase.VERDICT, phrase, went_well=verdict.level is not Level.REFUSE)
 
     def began(self, step: Step) -> None:
-        self._mark(step, Progress.RUNNING)
-        self._show(Progress.RUNNING)
+        self.card.mark(step, Progress.RUNNING)
+        self.card.show(Progress.RUNNING)
 
     def ended(self, step: Step, setback: Setback | None) -> None:
         if setback is None:
-            self._mark(step, Progress.DONE)
+            self.tracer.note(Phase.STEP, label_of(step))
+            self.card.mark(step, Progress.DONE)
         else:
-            self._mark(step, Progress.FAILED if setback.reason else Progress.CANCELLED)
-        self._show(Progress.RUNNING)
+            fault = setback.reason or Phrase("trace.interrupted")
+            self.tracer.note(
+                Phase.STEP, Phrase("trace.fault", step=label_of(step), fault=fault), went_well=False
+            )
+            self.card.mark(step, Progress.FAILED if setback.reason else Progress.CANCELLED)
+        self.card.show()
 
     def repairing(self, remedy: Phrase) -> None:
-        log.info("Repairing: %s", remedy.key)
+        self.tracer.note(Phase.REPAIR, remedy)
 
     def suspended(self) -> None:
-        self._show(Progress.PENDING)
+        self.card.show(Progress.PAUSED if self.ticket.is_paused else Progress.PENDING)
 
     async def approve(self, steps: tuple[Step, ...], reasons: tuple[Phrase, ...]) -> Phrase | None:
-        if self.command.approve:
-            return None
-        desk, language = self._bench.arm.desk, self.conversation.language
-        preview = self._preview(steps)
+        why_not = None if self.reading.command.approve else await self._ask(steps, reasons)
+        self.tracer.note(Phase.CONFIRMATION, why_not or Phrase("trace.approved"), went_well=why_not is None)
+        return why_not
+
+    async def _ask(self, steps: tuple[Step, ...], reasons: tuple[Phrase, ...]) -> Phrase | None:
+        arm, wording = self._bench.arm, self._wording
+        preview = preview_of(steps, arm.kinematics)
         self._decision = asyncio.Future()
-        self.confirmation = Confirmation(
+        self.confirmation = confirmation = Confirmation(
             next(_ids),
             self.conversation.name,
-            steps=tuple(map(self._label, steps)),
-            things=tuple(name_of(desk[name], language, desk) for name in sorted(preview.moved)),
-            reasons=tuple(map(self._wording.say, reasons)),
+            steps=tuple(wording.say(label_of(step)) for step in steps),
+            things=tuple(
+                name_of(arm.desk[name], wording.language, arm.desk) for name in sorted(preview.moved)
+            ),
+            reasons=tuple(map(wording.say, reasons)),
             seconds=CONFIRMATION_SECONDS,
             preview=preview,
         )
-        self._mark_unfinished(Progress.WAITING)
-        self._show(Progress.WAITING)
+        self.card.mark_unfinished(Progress.WAITING)
+        self.card.show(Progress.WAITING)
+        said = [finding.phrase for finding in self.task.findings]
         question = Phrase("confirm.question", steps=tuple(step.action.label for step in steps))
-        self.task.findings += [Finding(Result.WAITING, phrase) for phrase in (*reasons, question)]
-        self._reply((self._wording.text("confirm.yes"), self._wording.text("confirm.no")))
-        self._bulletin.publish(self.confirmation)
+        self.task.findings += [
+            Finding(Result.WAITING, each) for each in (*reasons, question) if each not in said
+        ]
+        self._reply((wording.text("confirm.yes"), wording.text("confirm.no")))
+        self._bulletin.publish(confirmation)
         timeout = asyncio.create_task(self._deny_after_silence())
         try:
             return await self._decision
         finally:
             timeout.cancel()
-            self._mark_unfinished(Progress.PENDING)
+            self.card.mark_unfinished(Progress.PENDING)
 
     async def _deny_after_silence(self) -> None:
         await self._bench.clock.sleep(CONFIRMATION_SECONDS)
         self.decide(Phrase("confirm.timed_out", seconds=CONFIRMATION_SECONDS))
+
+
+def _ending(findings: list[Finding]) -> Progress:
+    if any(finding.result in (Result.CANCELLED, Result.UNCLEAR) for finding in findings):
+        return Progress.CANCELLED
+    status = status_of(findings)
+    if status is Status.PLANNED:
+        return Progress.PREVIEWED
+    return Progress.DONE if status.is_fulfilled else Progress.FAILED

@@ -12,6 +12,9 @@ class Reader(StrEnum):
     """What understood the words."""
 
     GRAMMAR = "grammar"
+    MODEL = "model"
+    PLAYBOOK = "playbook"
+    FALLBACK = "fallback"  # the model was asked and failed, so the reply is the offline one
 
 
 @dataclass(frozen=True)

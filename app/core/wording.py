@@ -72,8 +72,10 @@ class Wording:
             case Thing():
                 return self._word(name_of(value, self.language, self.desk))
             case (*most, last) if most:
-                items = templates["list.comma"].join(map(self._word, most))
-                return items + templates["list.and"] + self._word(last)
+                is_sequence = isinstance(last, Phrase) and last.key.startswith(("step.", "todo."))
+                table = "sequence" if is_sequence else "list"
+                items = templates[f"{table}.comma"].join(map(self._word, most))
+                return items + templates[f"{table}.and"] + self._word(last)
             case (only,):
                 return self._word(only)
             case float():

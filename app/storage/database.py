@@ -1,4 +1,4 @@
-"""The SQLite database: conversations and remembered state."""
+"""The SQLite database, with its conversations and remembered state."""
 
 from __future__ import annotations
 
@@ -51,8 +51,13 @@ class Database:
                 self._connection.close()
                 raise
 
+    @classmethod
+    def in_memory(cls) -> Database:
+        """For a run that keeps nothing."""
+        return cls(Path(":memory:"))
+
     def add_message(self, message: Message) -> None:
-        self._execute(
+        self.execute(
             "INSERT INTO messages (conversation, role, text, sent_at, choices) VALUES (?, ?, ?, ?, ?)",
             message.conversation,
             message.role.value,
@@ -63,7 +68,7 @@ class Database:
 
     def messages(self, conversation: str, limit: int = 200, skip: int = 0) -> list[Message]:
         """The newest `limit` messages before the newest `skip`, oldest first."""
-        rows = self._execute(
+        rows = self.execute(
             "SELECT role, text, sent_at, choices FROM messages WHERE conversation = ?"
             " ORDER BY id DESC LIMIT ? OFFSET ?",
             conversation,
@@ -81,20 +86,20 @@ class Database:
             raise StorageError(f"{self.path} holds a damaged message. Clear the conversation.") from error
 
     def clear_messages(self, conversation: str) -> None:
-        self._execute("DELETE FROM messages WHERE conversation = ?", conversation)
+        self.execute("DELETE FROM messages WHERE conversation = ?", conversation)
 
     def recall(self, key: str) -> str | None:
-        rows = self._execute("SELECT value FROM remembered WHERE key = ?", key)
+        rows = self.execute("SELECT value FROM remembered WHERE key = ?", key)
         return rows[0][0] if rows else None
 
     def remember(self, key: str, value: str) -> None:
-        self._execute("INSERT OR REPLACE INTO remembered (key, value) VALUES (?, ?)", key, value)
+        self.execute("INSERT OR REPLACE INTO remembered (key, value) VALUES (?, ?)", key, value)
 
     def close(self) -> None:
         with self._lock, self._explaining_errors():
             self._connection.close()
 
-    def _execute(self, statement: str, *values: str | int) -> list[Any]:
+    def execute(self, statement: str, *values: str | int) -> list[Any]:
         """Run one statement as its own transaction."""
         # Half of a surrogate pair, as from a torn emoji, has no UTF-8 form.
         storable = [_SURROGATE.sub("\ufffd", each) if isinstance(each, str) else each for each in values]

@@ -19,5 +19,22 @@ MIGRATIONS: list[Migration] = [
         """,
         "CREATE INDEX messages_by_conversation ON messages (conversation, id)",
         "CREATE TABLE remembered (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
+        """
+        CREATE TABLE traces (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            is_open INTEGER NOT NULL,  -- the task has not ended
+            body TEXT NOT NULL  -- a Trace as JSON
+        )
+        """,
+        "CREATE INDEX open_traces ON traces (id) WHERE is_open",
+        """
+        CREATE TABLE playbook (
+            id INTEGER PRIMARY KEY,
+            kind TEXT NOT NULL,
+            key TEXT NOT NULL,
+            request TEXT NOT NULL,  -- a Request as JSON
+            UNIQUE (kind, key)
+        )
+        """,
     ),
 ]

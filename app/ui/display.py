@@ -10,8 +10,8 @@ from pathlib import Path
 
 import PySide6
 
-from app.core.wording import Wording
-from robot.phrase import Language, Phrase
+from app.core.wording import Wording, terminal_language
+from robot.phrase import Phrase
 
 
 def display_problem() -> str | None:
@@ -21,7 +21,7 @@ def display_problem() -> str | None:
     problems = [_platform_problem(platform) for platform in _platforms()]
     if None in problems:
         return None
-    return Wording(_terminal_language()).say(next(problem for problem in problems if problem))
+    return Wording(terminal_language()).say(next(problem for problem in problems if problem))
 
 
 def plugin_folder() -> Path:
@@ -80,8 +80,3 @@ def _wayland_problem() -> Phrase | None:
         except OSError:
             return Phrase("ui.display.unanswered", variable="WAYLAND_DISPLAY", value=name)
     return None
-
-
-def _terminal_language() -> Language:
-    locale = os.environ.get("LC_ALL") or os.environ.get("LC_MESSAGES") or os.environ.get("LANG", "")
-    return Language.CHINESE if locale.startswith("zh") else Language.ENGLISH

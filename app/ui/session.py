@@ -51,6 +51,7 @@ class Session(QObject):
         self.window.show_event(self.companion.activity)
         self._unsubscribe = self.companion.subscribe(self._show_event)
         self._show_older()
+        self.companion.offer_unfinished()
         self._restore_layout()
         for key, cause in startup.problems.items():
             self._report(key, cause)

@@ -47,7 +47,7 @@ class ArmLink(Protocol):
     async def relocate(self, things: Sequence[Thing]) -> None:
         """Move some things of a simulated desk, as a person would by hand."""
 
-    async def set_desk(self, things: Sequence[Thing]) -> None:
-        """Start afresh on another simulated desk, with the arm at home."""
+    async def set_desk(self, desk: Desk) -> None:
+        """Start afresh on another simulated desk."""
 
     async def close(self) -> None: ...

@@ -30,10 +30,10 @@ class LocalArm:
         self.after_tick: list[Callable[[], None]] = []
         self.ticks = 0
         self._mismatch = mismatch
-        self._start(things)
+        self._start(Simulation.at_home(things, mismatch))
 
-    def _start(self, things: Sequence[Thing]) -> None:
-        self.simulation = Simulation.at_home(things, self._mismatch)
+    def _start(self, simulation: Simulation) -> None:
+        self.simulation = simulation
         self._control = ControlLoop(self.simulation, Guard(self.kinematics, self.speed))
         self.desk = self.simulation.look()
 
@@ -86,8 +86,8 @@ class LocalArm:
         self.simulation.relocate(things)
         await self.look()
 
-    async def set_desk(self, things: Sequence[Thing]) -> None:
-        self._start(things)
+    async def set_desk(self, desk: Desk) -> None:
+        self._start(Simulation(desk, self._mismatch))
         self.on_change()
 
     async def close(self) -> None:

@@ -106,8 +106,8 @@ class Mover:
         thing = desk[placement.thing]
         dead_ends = set()
         for grasp in self._grasps(thing, desk, attempts):
-            # Held upright, a thing can be turned any way, so such grasps differ only in their width.
-            family = grasp.width if grasp.tilt == 0 else grasp
+            # Held upright, a thing can be turned any way, so such grasps differ only in width and depth.
+            family = (grasp.width, grasp.depth) if grasp.tilt == 0 else grasp
             if family in dead_ends:
                 continue
             if next(self._releases(placement, spots, once_gripped(desk, thing, grasp), attempts), None):

@@ -29,6 +29,7 @@ class Grasp:
     touching: Joints  # both jaws just on it
     tilt: float  # rad
     width: float  # m
+    depth: float  # m from the thing's top to the fingertips
     room: float  # m to the nearest neighbour or wall, up to RANGE
 
 
@@ -43,20 +44,21 @@ def find_grasps(workspace: Workspace, desk: Desk, thing: Thing, hindrances: Hind
     sides = [side for side in _sides(handle, bearing) if side[1] <= workspace.arm.widest_grip]
     spare: list[Grasp] = []
     for tilt in TILTS:
-        ranked: list[tuple[float, Grasp]] = []
+        ranked: list[tuple[float, Grasp, Iterator[Grasp]]] = []
         for heading, width in sides:
-            best = _fitting(
-                workspace, desk, handle, HandPose(handle.position, tilt, heading), width, hindrances
-            )
-            if grasp := next(best, None):
+            attitude = HandPose(handle.position, tilt, heading)
+            fitting = _fitting(workspace, desk, handle, attitude, width, hindrances)
+            if grasp := next(fitting, None):
                 # Tilted, the pads lie flat on a face only if they close across the arm's plane.
                 skew = abs(math.sin(tilt) * math.cos(heading - bearing))
                 travel = max(abs(goal - now) for goal, now in zip(grasp.around, desk.targets, strict=True))
-                ranked.append((-grasp.room / RANGE + 2 * skew + 20 * width + 0.25 * travel, grasp))
-        ranked.sort(key=lambda pair: pair[0])
-        # If the best few of one tilt fail, another tilt is a better bet than more of the same.
-        yield from (grasp for _, grasp in ranked[:3])
-        spare += (grasp for _, grasp in ranked[3:])
+                ranked.append((-grasp.room / RANGE + 2 * skew + 20 * width + 0.25 * travel, grasp, fitting))
+        ranked.sort(key=lambda entry: entry[0])
+        # If the best few of one tilt fail, another depth or tilt is a better bet than more of the same.
+        yield from (grasp for _, grasp, _ in ranked[:2])
+        if ranked:
+            yield from ranked[0][2]
+        spare += (grasp for _, grasp, _ in ranked[2:])
     yield from spare
 
 
@@ -80,7 +82,7 @@ def _depths(handle: Thing) -> list[float]:
 def _fitting(
     workspace: Workspace, desk: Desk, handle: Thing, attitude: HandPose, width: float, hindrances: Hindrances
 ) -> Iterator[Grasp]:
-    """The depths and openings at which one attitude of the hand touches nothing."""
+    """For each depth, the widest opening at which one attitude of the hand touches nothing."""
     arm = workspace.arm
     slope = math.atan(abs(math.tan(attitude.tilt) * math.cos(attitude.heading - arm.bearing(*handle.xy))))
     for depth in _depths(handle):
@@ -100,7 +102,8 @@ def _fitting(
             hindrances.is_reachable = True
             room = _room(workspace, desk, handle, around, hindrances)
             if room is not None:
-                yield Grasp(around, touching, attitude.tilt, width, room)
+                yield Grasp(around, touching, attitude.tilt, width, depth, room)
+                break
 
 
 def _room(

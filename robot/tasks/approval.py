@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 
+from robot.phrase import Phrase
 from robot.planning.plan import Step
 from robot.world.facts import Fact
 
@@ -16,14 +17,15 @@ def _keys(steps: Iterable[Step]) -> Counter[_Key]:
 
 
 class Approval:
-    def __init__(self) -> None:
+    def __init__(self, caution: Phrase | None = None) -> None:
+        self.caution = caution  # a reason to ask before any step at all, until the user has once said yes
         self._granted: Counter[_Key] = Counter()
 
     def grant(self, steps: Iterable[Step]) -> None:
-        self._granted = _keys(steps)
+        self._granted, self.caution = _keys(steps), None
 
     def covers(self, steps: Iterable[Step]) -> bool:
-        return _keys(steps) <= self._granted
+        return self.caution is None and _keys(steps) <= self._granted
 
     def use(self, step: Step) -> None:
         self._granted -= _keys([step])

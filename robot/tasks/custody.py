@@ -25,6 +25,8 @@ T = TypeVar("T")
 class Witness(Protocol):
     """Whoever shows a task to the user and speaks for them."""
 
+    def took_arm(self, *, had_to_wait: bool) -> None: ...
+
     def rehearsed(self, action: Action, fault: Phrase | None) -> None:
         """Called on the planning thread."""
 
@@ -56,6 +58,8 @@ class EndedError(Exception):
 
 
 def explain(halt: Halt) -> Phrase:
+    if halt.cause is Cause.CONTROL_LOST:
+        return Phrase("lost")
     return Phrase("halted", why=Phrase(f"halt.{halt.cause}", detail=halt.detail))
 
 
@@ -64,14 +68,16 @@ class Custody:
         self.arm = arm
         self.ticket = ticket
         self.witness = witness
+        self.has_moved = False
         self._stack = stack
         self._claims = AsyncExitStack()
         self._is_engaged = False
-        self._has_moved = False  # since it last took the arm
+        self._has_had_a_go = False  # since it last took the arm
 
     async def take(self) -> None:
-        await self._claims.enter_async_context(self._stack.turn(self.ticket))
-        self._has_moved = False
+        had_to_wait = await self._claims.enter_async_context(self._stack.turn(self.ticket))
+        self.witness.took_arm(had_to_wait=had_to_wait)
+        self._has_had_a_go = False
         self._check_cancelled()
 
     async def give_up(self) -> None:
@@ -81,7 +87,7 @@ class Custody:
     async def get_ready_to_move(self) -> None:
         """Between steps: sit out a pause, and let a newer task go first if the hand is empty."""
         self.check_alive()
-        may_give_way = self._has_moved and self.arm.desk.held is None
+        may_give_way = self._has_had_a_go and self.arm.desk.held is None
         if self.ticket.is_paused or (may_give_way and self._stack.has_newcomer):
             self.witness.suspended()
             await self.give_up()
@@ -89,7 +95,7 @@ class Custody:
         if not self._is_engaged:
             await self._claims.enter_async_context(self.arm.engaged())
             self._is_engaged = True
-        self._has_moved = True
+        self.has_moved = self._has_had_a_go = True
         self.check_alive()
 
     def check_alive(self) -> None:

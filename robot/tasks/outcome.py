@@ -42,7 +42,7 @@ class Result(Enum):
     DONE = auto()
     SKIPPED = auto()
     ANSWERED = auto()
-    REMARK = auto()
+    REMARK = auto()  # tells how it went, and decides nothing
 
 
 _STATUS_OF = {

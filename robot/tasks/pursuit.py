@@ -93,7 +93,7 @@ class Pursuit:
         if self._approval.covers(step for step in stage.steps if verdicts[step].level is Level.ASK):
             return True
 
-        reasons: list[Phrase] = []
+        reasons = [self._approval.caution] if self._approval.caution else []
         for verdict in verdicts.values():
             if verdict.reason is not None and all(_is_new(verdict.reason, known) for known in reasons):
                 reasons.append(verdict.reason)

@@ -39,11 +39,16 @@ class TaskStack:
         return (ticket := self._next()) is not None and not ticket.has_started
 
     @asynccontextmanager
-    async def turn(self, ticket: Ticket) -> AsyncIterator[None]:
-        """Wait for the arm and hold it. A cancelled task is let through without it, so that it can end."""
+    async def turn(self, ticket: Ticket) -> AsyncIterator[bool]:
+        """Wait for the arm and hold it; gives whether there was a wait.
+
+        A cancelled task is let through without the arm, so that it can end.
+        """
+        had_to_wait = False
         self._waiting.append(ticket)
         try:
             while not ticket.is_cancelled and not (self.holder is None and self._next() is ticket):
+                had_to_wait = True
                 self._changed.clear()
                 await self._changed.wait()
         finally:
@@ -51,7 +56,7 @@ class TaskStack:
         if not ticket.is_cancelled:
             self.holder, ticket.has_started = ticket, True
         try:
-            yield
+            yield had_to_wait
         finally:
             if self.holder is ticket:
                 self.holder = None

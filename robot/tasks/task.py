@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from robot.language.request import Clause, Request
 from robot.phrase import Phrase
+from robot.planning.goal import Goal
 from robot.planning.grounding import Focus, Impossible, Unclear
 from robot.planning.labels import describe
 from robot.planning.plan import NoPlanError
@@ -22,16 +23,32 @@ from robot.world.desk import Desk
 class Task:
     """Run it once, then read `findings`. Whoever reports them early may clear the list."""
 
-    def __init__(self, request: Request, focus: Focus, custody: Custody, *, plan_only: bool = False) -> None:
+    def __init__(
+        self,
+        request: Request,
+        focus: Focus,
+        custody: Custody,
+        *,
+        plan_only: bool = False,
+        caution: Phrase | None = None,
+    ) -> None:
+        """With a `caution`, nothing moves until the user has been shown it and has said yes."""
         self.request = request
         self.focus = focus
         self.findings: list[Finding] = []
         self.question: Unclear | None = None
-        self.first_desk: Desk | None = None  # set once it is about to move something
+        self.first_desk: Desk | None = None  # that it was planned on
+        self.goals: list[Goal] = []  # as the request was grounded there
         self.on_understood: Callable[[Focus], None] = lambda focus: None
         self.needs_arm = needs_arm(request.clauses, custody.arm.desk, focus)
         self._custody, self._arm = custody, custody.arm
         self._plan_only = plan_only
+        self._approval = Approval(caution)
+        self._has_left_work = False
+
+    @property
+    def has_moved(self) -> bool:
+        return self._custody.has_moved
 
     async def run(self) -> None:
         try:
@@ -44,8 +61,10 @@ class Task:
             self.findings.append(Finding(Result.IMPOSSIBLE, error.reason))
         except EndedError as error:
             self.findings.append(error.finding)
+            if self._has_left_work:
+                self.findings.append(Finding(Result.REMARK, Phrase("task.left_the_rest")))
             desk = self._arm.desk
-            if desk.held is not None and self.first_desk is not None:
+            if desk.held is not None and self.has_moved:
                 self.findings.append(
                     Finding(Result.REMARK, Phrase("task.still_holding", thing=desk[desk.held]))
                 )
@@ -74,13 +93,20 @@ class Task:
         agenda = self._accept(await self._custody.think(lambda planner: self._draw_up(desk, planner)))
         if agenda is None:
             return
+        self.first_desk, self.goals = desk, [item.goal for item in agenda.items if item.goal]
         self._custody.witness.expect(agenda.steps)
         if self._plan_only:
             self._describe_plan(agenda)
             return
-        self.first_desk = desk
-        self.on_understood(agenda.focus)
-        await self._work_through(agenda)
+        # An unconfirmed reading stays out of the conversation's memory, or "again" would run it unasked.
+        is_doubtful = self._approval.caution is not None
+        if not is_doubtful:
+            self.on_understood(agenda.focus)
+        try:
+            await self._work_through(agenda)
+        finally:
+            if is_doubtful and self._approval.caution is None:
+                self.on_understood(agenda.focus)
 
     def _describe_plan(self, agenda: Agenda) -> None:
         for item in agenda.items:
@@ -91,12 +117,12 @@ class Task:
         if aims:
             todo = describe(aims, agenda.items[0].desk, "todo")
             phrase = Phrase("task.planned", todo=todo, count=len(agenda.steps))
-            self.findings.insert(0, Finding(Result.PLANNED, phrase))
+            self.findings.append(Finding(Result.PLANNED, phrase))
         elif any(item.plan for item in agenda.items):
             self.findings.append(Finding(Result.PLANNED, Phrase("task.nothing_to_plan")))
 
     async def _work_through(self, agenda: Agenda) -> None:
-        approval, items = Approval(), agenda.items
+        items = agenda.items
         while items:
             desk = await self._arm.look()
             if items[0] is not agenda.items[0] and not is_as_rehearsed(desk, items[0].desk):
@@ -105,12 +131,14 @@ class Task:
                 items = agenda.items
                 self._custody.witness.expect(agenda.steps)
             item, items = items[0], items[1:]
+            later = Agenda(items, agenda.focus).steps
+            self.findings += item.findings
             try:
                 if item.plan is not None:
-                    later = Agenda(items, agenda.focus).steps
-                    await Pursuit(item, later, self._custody, approval, self.findings).run()
-            finally:
-                self.findings += item.findings
+                    await Pursuit(item, later, self._custody, self._approval, self.findings).run()
+            except EndedError:
+                self._has_left_work = bool(later)
+                raise
 
     async def _read_again(self, clauses: tuple[Clause, ...], desk: Desk, focus: Focus) -> Agenda:
         try:

@@ -15,6 +15,7 @@ _TONES = {
     Progress.PENDING: Tone.MUTED,
     Progress.WAITING: Tone.WARNING,
     Progress.RUNNING: Tone.ACCENT,
+    Progress.PAUSED: Tone.WARNING,
     Progress.DONE: Tone.SUCCESS,
     Progress.FAILED: Tone.DANGER,
     Progress.CANCELLED: Tone.MUTED,

@@ -115,10 +115,9 @@ class ProcessArm:
         self._send(messages.Relocate(tuple(things)))
         await self.look()
 
-    async def set_desk(self, things: Sequence[Thing]) -> None:
+    async def set_desk(self, desk: Desk) -> None:
         await self.close()
-        self.desk = Desk(tuple(things), self.kinematics.home, self.kinematics.home)
-        self.halt = None
+        self.desk, self.halt = desk, None
         self.on_change()
 
     async def close(self) -> None:

@@ -1,0 +1,126 @@
+"""All the jobs under way: starting them, steering them, and keeping what they leave behind."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Iterator
+from dataclasses import replace
+
+from app.core.bulletin import Bulletin
+from app.core.conversation import MOST_QUESTIONS, Conversation, OpenQuestion, Reading
+from app.core.events import Progress, TraceRecorded
+from app.core.job import Bench, Job
+from app.core.trace import Trace
+from app.core.turn import Reader, Turn
+from app.storage.playbook import Entry, Playbook
+from app.storage.traces import TraceStore
+from robot.phrase import Phrase
+from robot.planning.grounding import Focus
+from robot.planning.playbook.routines import key_of
+from robot.tasks.outcome import Finding, Result, Status
+
+
+class Jobs:
+    def __init__(
+        self, bench: Bench, bulletin: Bulletin, traces: TraceStore, playbook: Playbook, *, is_private: bool
+    ) -> None:
+        """Unless the desk `is_private`, a task is on record from its start, to be offered after a crash."""
+        self._is_private = is_private
+        self._running: dict[Job, asyncio.Task[None]] = {}
+        self._bench, self._bulletin = bench, bulletin
+        self._traces, self._playbook = traces, playbook
+
+    def __iter__(self) -> Iterator[Job]:
+        """The oldest first."""
+        return iter(tuple(self._running))
+
+    def __len__(self) -> int:
+        return len(self._running)
+
+    def current(self) -> list[Job]:
+        """The job that has the arm, or else the newest."""
+        return [job for job in self if job.ticket is self._bench.stack.holder] or list(self)[-1:]
+
+    def asking(self, conversation: Conversation) -> Job | None:
+        """The job whose confirmation a yes or a no in this conversation answers: the last to have asked."""
+        asking = {
+            job.confirmation.id: job for job in self if job.conversation is conversation and job.confirmation
+        }
+        return asking[max(asking)] if asking else None
+
+    def stop(self) -> bool:
+        """Halt the arm if a task has it, and end every task. Returns whether there was any."""
+        if any(job.task.needs_arm and job.confirmation is None for job in self):
+            self._bench.arm.stop()
+        return self.cancel(*self)
+
+    def cancel(self, *jobs: Job) -> bool:
+        for job in jobs:
+            self._bench.stack.cancel(job.ticket)
+            job.decide(Phrase("task.cancelled"))
+        return bool(jobs)
+
+    def set_paused(self, is_paused: bool) -> bool:
+        changing = [job for job in self if job.ticket.is_paused != is_paused]
+        for job in changing:
+            self._bench.stack.set_paused(job.ticket, is_paused)
+            if job.card.current.progress in (Progress.PENDING, Progress.PAUSED):
+                job.suspended()
+        return bool(changing)
+
+    async def finish_all(self) -> None:
+        self.cancel(*self)
+        await asyncio.gather(*self._running.values())
+
+    async def start(
+        self, reading: Reading, focus: Focus, conversation: Conversation, answering: str, times_asked: int = 0
+    ) -> Turn:
+        """Returns the job's first reply."""
+        job = Job(reading, focus, conversation, self._bench)
+        if job.task.needs_arm and (asking := self.asking(conversation)):
+            asking.decide(Phrase("confirm.superseded"))
+        if job.task.needs_arm and not self._is_private:
+            job.tracer.trace = self._save(job.tracer.trace)
+        turn = job.next_turn(answering)
+        self._running[job] = asyncio.create_task(self._run(job, times_asked))
+        return await turn
+
+    async def _run(self, job: Job, times_asked: int) -> None:
+        conversation, task = job.conversation, job.task
+
+        def remember(focus: Focus) -> None:
+            conversation.focus = focus
+
+        task.on_understood = remember
+        await job.run()
+        before, after = task.first_desk, self._bench.arm.desk
+        if before is not None and task.has_moved:
+            remember(conversation.focus.after_moving(before, after))
+        if task.question is not None and times_asked >= MOST_QUESTIONS:
+            task.question, task.findings[:] = None, [Finding(Result.UNREAD, Phrase("task.gave_up_asking"))]
+        elif task.question is not None:
+            conversation.question = OpenQuestion(job.reading, task.focus, task.question, times_asked + 1)
+        del self._running[job]
+        trace = self._save(job.finish())
+        self._bulletin.publish(TraceRecorded(trace))
+        if trace.status is Status.DONE:
+            self._learn(job, trace)
+
+    def _save(self, trace: Trace) -> Trace:
+        with self._bulletin.reporting_storage_errors():
+            return self._traces.save(trace)
+        return trace
+
+    def _learn(self, job: Job, trace: Trace) -> None:
+        job.conversation.last_done = trace.request
+        if job.reading.source is Reader.MODEL and job.task.has_moved:
+            with self._bulletin.reporting_storage_errors():
+                self._playbook.keep(Entry.READING, key_of(trace.text), trace.request)
+
+    def take_unfinished(self) -> list[Trace]:
+        """Close the traces of tasks that a crash cut short, and return them."""
+        ours = {job.tracer.trace.id for job in self}
+        with self._bulletin.reporting_storage_errors():
+            left = [trace for trace in self._traces.unfinished() if trace.id not in ours]
+            return [self._traces.save(replace(trace, status=Status.FAILED)) for trace in left]
+        return []
