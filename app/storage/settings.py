@@ -10,7 +10,7 @@ import unicodedata
 from collections.abc import Mapping, MutableMapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, Literal, get_args, get_origin
+from typing import Any, Literal, Self, get_args, get_origin
 
 import tomlkit
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
@@ -76,6 +76,47 @@ class ArmSettings(Section):
     )
 
 
+PresetName = Literal[
+    "openai", "deepseek", "qwen", "minimax", "anthropic", "ollama", "lmstudio", "vllm", "llamacpp", "custom"
+]
+
+
+class Profile(Section):
+    """One model on one server. Its key is in the keyring, never here."""
+
+    preset: PresetName = Field(default="custom", description="The kind of server.")
+    base_url: str = Field(default="", description="The server's address. Empty for the preset's own.")
+    model: str = Field(default="", description="The model's name, as the server spells it.")
+    timeout: float = Field(
+        default=60.0, ge=1, le=600, description="Seconds to wait for an answer, from 1 to 600."
+    )
+    confirm_readings: bool = Field(
+        default=True, description="Show how the model read a request, and ask before anything moves."
+    )
+
+
+class ModelSettings(Section):
+    chat: str = Field(default="", description="The profile that reads requests and chats. Empty for none.")
+    vision: str = Field(default="", description="The profile for pictures. Empty for none.")
+    speech: str = Field(default="", description="The profile for speech. Empty for none.")
+    strict: bool = Field(
+        default=False, description="Report a server or a reply that does not fit, and try no other way."
+    )
+    profiles: dict[str, Profile] = Field(
+        default_factory=dict, description="A table for each model, such as [models.profiles.local]."
+    )
+
+    @model_validator(mode="after")
+    def _name_real_profiles(self) -> Self:
+        if not all(name.strip() for name in self.profiles):
+            raise ValueError("a profile has no name. Give it one")
+        for use, name in (("chat", self.chat), ("vision", self.vision), ("speech", self.speech)):
+            if name and name not in self.profiles:
+                choices = " or ".join(map(repr, (*self.profiles, "")))
+                raise ValueError(f"{use} is {name!r}, but there is no such profile. Write {choices}")
+        return self
+
+
 class Settings(Section):
     version: int = Field(
         default=VERSION, ge=1, le=VERSION, description="This file's format. Leave it as it is."
@@ -84,6 +125,7 @@ class Settings(Section):
     view: ViewSettings = ViewSettings()
     desk: DeskSettings = DeskSettings()
     arm: ArmSettings = ArmSettings()
+    models: ModelSettings = ModelSettings()
 
 
 def load_settings(path: Path) -> Settings:
@@ -145,7 +187,7 @@ def _validate(values: Mapping[str, object], path: Path) -> Settings:
         where = f"{path}, {'.'.join(map(str, first['loc']))}" if first["loc"] else path
         if first["type"] == "value_error":
             raise SettingsError(f"{where}: {first['ctx']['error']}.") from error
-        advice = "Write it as a [section]" if first["type"] == "model_type" else first["msg"]
+        advice = "Write it as a [section]" if first["type"] in ("model_type", "dict_type") else first["msg"]
         raise SettingsError(f"{where}: {first['input']!r:.60} is not allowed. {advice}.") from error
 
 
@@ -156,13 +198,29 @@ def _merge(table: MutableMapping[str, Any], section: Section) -> None:
         value = getattr(section, name)
         key = spellings.get(name, name)
         if isinstance(value, Section):
-            if key not in table:
-                table[key] = tomlkit.table()
-            _merge(table[key], value)
+            _merge(_subtable(table, key), value)
+        elif isinstance(value, dict):
+            _merge_named(_subtable(table, key, field), value)
         elif key not in table:
             table[key] = value if isinstance(table, InlineTable) else _commented(value, field)
         elif table[key] != value:
             table[key] = value
+
+
+def _merge_named(table: MutableMapping[str, Any], sections: Mapping[str, Section]) -> None:
+    """Tables that the user names: their names are kept exactly, and those that are gone are removed."""
+    for name in [name for name in table if name not in sections]:
+        del table[name]
+    for name, section in sections.items():
+        _merge(_subtable(table, name), section)
+
+
+def _subtable(table: MutableMapping[str, Any], key: str, field: FieldInfo | None = None) -> Any:
+    if key not in table and isinstance(table, InlineTable):
+        table[key] = tomlkit.inline_table()
+    elif key not in table:
+        table[key] = _commented(tomlkit.table(is_super_table=False), field) if field else tomlkit.table()
+    return table[key]
 
 
 def _commented(value: Any, field: FieldInfo) -> Item:

@@ -1,0 +1,1 @@
+"""Language models behind OpenAI-compatible servers. Only `wire` imports `openai`, on first use."""
