@@ -15,6 +15,9 @@ from app.cli.shared import NOT_FULFILLED, json_option, print_json, writing_to
 
 T = TypeVar("T")
 
+cases_argument = click.argument(
+    "cases", metavar="[CASES.jsonl]", type=click.Path(path_type=Path), required=False
+)
 out_option = click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
@@ -64,6 +67,24 @@ def motion(
     return measure(
         "motion", run_episode, cases, lambda scores: MotionReport.of(scores, seed), jobs, out, as_json
     )
+
+
+@evaluate.command()
+@cases_argument
+@jobs_option
+@out_option
+@json_option
+def matrix(cases: Path | None, jobs: int, out: Path | None, as_json: bool) -> int:
+    """The same sentences on every preset, or the cases of your own file, against their expected outcomes."""
+    from app.evaluation.cases import CaseError
+    from app.evaluation.matrix import BUILT_IN, MatrixReport, load_matrix, run_cell
+
+    try:
+        grid = load_matrix(cases or BUILT_IN)
+    except CaseError as error:
+        raise click.ClickException(str(error)) from None
+    entries = [(entry,) for entry in grid.cases]
+    return measure("matrix", run_cell, entries, lambda cells: MatrixReport(grid, cells), jobs, out, as_json)
 
 
 def measure(

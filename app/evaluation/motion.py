@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 from app.core.assembly import headless_companion
+from app.evaluation.tables import table
 from robot.arm.local import LocalArm
 from robot.arm.motion import TICK
 from robot.evaluation.judge import Grade, Judge
@@ -69,17 +70,18 @@ class MotionReport:
         return {"version": 1, "suite_version": VERSION, **asdict(self)}
 
     def as_markdown(self) -> str:
-        lines = [
-            f"# Motion suites, version {VERSION}, seeds from {self.first_seed}",
-            "",
-            "| Suite | Right | Missed | Wrong | Median arm time |",
-            "|---|---|---|---|---|",
-        ]
-        for each in self.summaries:
-            seconds = "-" if each.median_arm_seconds is None else f"{each.median_arm_seconds:.1f} s"
-            lines.append(
-                f"| {each.suite} | {each.right}/{each.episodes} | {each.missed} | {each.wrong} | {seconds} |"
+        rows = [
+            (
+                each.suite,
+                f"{each.right}/{each.episodes}",
+                each.missed,
+                each.wrong,
+                "-" if each.median_arm_seconds is None else f"{each.median_arm_seconds:.1f} s",
             )
+            for each in self.summaries
+        ]
+        lines = [f"# Motion suites, version {VERSION}, seeds from {self.first_seed}", ""]
+        lines += table(["Suite", "Right", "Missed", "Wrong", "Median arm time"], rows)
         if self.failures:
             lines += ["", "## Failures", ""]
             lines += [

@@ -6,7 +6,8 @@ It shares no code with the checks that the planner and the executor make, so tha
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import pairwise
@@ -27,6 +28,14 @@ SPEED_SLACK = 1.1  # a servo may overshoot its speed limit by this factor
 LASTING_SECONDS = 1.0
 _SPEED_WINDOW = 5  # ticks
 _SIDES = {"left_of": (0, -1), "right_of": (0, 1), "in_front_of": (1, 0), "behind": (-1, 0)}
+# What follows each relation, as a pattern over t for a thing and n for a number.
+_SHAPES = {
+    **dict.fromkeys(("on_desk", "moved", "held"), "t"),
+    **dict.fromkeys(("in", "on", "near", "before", *_SIDES), "tt"),
+    **dict.fromkeys(("tower", "row"), "tt+"),
+    "shifted": "tnn",
+    "count_in": "ntt+",
+}
 
 # A relation's name, then the things and numbers that it is about: ("in", "red_cube", "box").
 Expectation = Sequence[Any]
@@ -42,6 +51,17 @@ class Grade(StrEnum):
 class Judgement:
     grade: Grade
     why: str = ""
+
+
+def check_expectation(fact: Expectation, ids: Collection[str]) -> None:
+    """Raises ValueError unless the judge could decide it on a desk with these things."""
+    relation, *about = fact or ("",)
+    if relation not in _SHAPES:
+        raise ValueError(f"'expect' has no relation '{relation}'. Choose from {', '.join(_SHAPES)}.")
+    if unknown := [value for value in about if isinstance(value, str) and value not in ids]:
+        raise ValueError(f"'expect' names '{unknown[0]}', which is not an id in the scene.")
+    if not re.fullmatch(_SHAPES[relation], "".join("t" if isinstance(each, str) else "n" for each in about)):
+        raise ValueError(f"'expect' has the wrong values for '{relation}'. See docs/evaluation.md.")
 
 
 class Judge:
