@@ -17,9 +17,10 @@ Build = Callable[[Features, str], Features | None]  # also given the words match
 Merge = Callable[[list[Match]], Features]
 
 READINGS_KEPT = 4  # for each rule and span
-DEEPEST = 90  # rules within rules
+DEEPEST = 45  # rules within rules; well inside Python's own limit
 BASE_EFFORT = 20_000  # matches tried; with the next, this keeps the time linear in the length
-EFFORT_PER_WORD = 400
+EFFORT_PER_WORD = 150
+MOST_EFFORT = 200_000  # about a second, and enough for more orders than a plan may have
 
 
 class TooTangled(Exception):
@@ -41,7 +42,7 @@ class Chart:
     def __post_init__(self) -> None:
         self.openers = [{word, *found} for word, found in zip(self.words, self.entries, strict=True)]
         self.openers.append(set())
-        self._most_effort = BASE_EFFORT + EFFORT_PER_WORD * len(self.words)
+        self._most_effort = min(BASE_EFFORT + EFFORT_PER_WORD * len(self.words), MOST_EFFORT)
 
     def spend(self, effort: int) -> None:
         self.effort += effort
@@ -184,7 +185,7 @@ class Repetition(Pattern):
             matches += so_far
             for end, more_cost, more in self.part.attempt(chart, position):
                 if end > position:
-                    chart.spend(len(so_far))
+                    chart.spend(sum(1 + len(found) // 8 for _, _, found in so_far))
                     longer = [(end, cost + more_cost, found + more) for _, cost, found in so_far]
                     waiting.setdefault(end, []).extend(longer)
         return matches

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import assert_never
 
-from robot.language.lexicon import plural_of
+from robot.language.lexicon import lexicon, plural_of
 from robot.language.request import (
     Allow,
     Amount,
@@ -85,6 +85,9 @@ class _Writer(Vocabulary):
             case _:
                 assert_never(clause)
 
+    def _color(self, color: str) -> str:
+        return self.say("color", color) if color in lexicon().colors.values() else color
+
     def _by(self, distance: float | None, text: str) -> str:
         return text if distance is None else self.say("clause", "by", text=text, cm=centimetres(distance))
 
@@ -102,7 +105,7 @@ class _Writer(Vocabulary):
 
     def _claim(self, claim: Claim) -> str:
         like = claim.like or Things()
-        states = [self.say("color", like.color)] if like.color else []
+        states = [self._color(like.color)] if like.color else []
         states += [self.say("trait", trait) for trait in like.traits]
         states = [self.say("claim", "is", state=state) for state in states]
         states += [self.say("claim", "at", state=self._place(place)) for place in like.places]
@@ -151,7 +154,7 @@ class _Writer(Vocabulary):
         if is_plural and (plural := plural_of((name,) if name.isalpha() else tuple(name.split() or "-"))):
             name = " ".join(plural)
         if things.color:
-            name = self.say("name", "colored", color=self.say("color", things.color), noun=name)
+            name = self.say("name", "colored", color=self._color(things.color), noun=name)
         for trait in things.traits:
             name = self.say("name", "with_trait", trait=self.say("trait", trait), name=name)
         for rank in things.ranks:

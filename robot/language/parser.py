@@ -13,7 +13,7 @@ from robot.language.building.sequences import request_from
 from robot.language.chart import Chart, Match, TooTangled
 from robot.language.entries import UNKNOWN_COST, Dictionary
 from robot.language.grammar import Grammar, read_grammar
-from robot.language.request import Request, Things, Unread
+from robot.language.request import Ask, Check, Remark, Request, Things, Unread
 from robot.language.tokens import LEXICONS, Token, has_han, tidy, tokenize
 from robot.language.typos import repairs_of
 from robot.phrase import Language, Phrase
@@ -40,14 +40,15 @@ def parse(text: str, names: Iterable[str] = ()) -> Request | Unread:
     if not message.tokens:
         return Unread(Phrase("language.unread.empty"))
     try:
-        for found in message.read_as("message"):
-            try:
-                return request_from(found)
-            except Mismatch:
-                return Unread(Phrase("language.unread.unsure"))
+        requests = list(dict.fromkeys(request_from(found) for found in message.read_as("message")))
     except TooTangled:
         return Unread(Phrase("language.unread.tangled"))
-    return Unread(message.what_was_missed())
+    except Mismatch:
+        return Unread(Phrase("language.unread.unsure"))
+    only_talks = all(isinstance(clause, Ask | Check | Remark) for each in requests for clause in each.clauses)
+    if len(requests) > 1 and not only_talks:
+        return Unread(Phrase("language.unread.two_ways"))
+    return requests[0] if requests else Unread(message.what_was_missed())
 
 
 def parse_choice(text: str, names: Iterable[str] = ()) -> Things | int | None:
@@ -84,18 +85,12 @@ class _Message:
         self._repaired: set[Token] = set()
 
     def read_as(self, rule: str) -> list[Found]:
-        """The best reading of the whole text; none if there is none, or if repairs give rival ones."""
-        best = [match for tokens in self._spellings() if (match := self._best_match(rule, tokens))]
+        """The best readings of the whole text. Several are rivals, from the grammar or from repairs."""
+        best = [match for tokens in self._spellings() for match in self._best_matches(rule, tokens)]
         # With neither a verb nor known nouns, almost any text would pass for "this in that".
-        best = [match for match in best if match[1] < UNKNOWN_COST or ("verbless", "") not in match[2]]
-        if not best:
-            return []
-        lowest = min(cost for _, cost, _ in best)
-        rivals = {features for _, cost, features in best if cost < lowest + UNKNOWN_COST // 2}
-        if len(rivals) > 1:
-            self._repaired.clear()
-            return []
-        return [Found(rivals.pop(), self.text)]
+        best = [match for match in best if match[1] < UNKNOWN_COST // 2 or ("verbless", "") not in match[2]]
+        lowest = min((cost for _, cost, _ in best), default=0)
+        return [Found(features, self.text) for _, cost, features in best if cost < lowest + UNKNOWN_COST // 2]
 
     def _spellings(self) -> list[list[Token]]:
         """The text with its typos repaired in each possible way."""
@@ -116,7 +111,7 @@ class _Message:
             for choice in choices
         ]
 
-    def _best_match(self, rule: str, tokens: Sequence[Token]) -> Match | None:
+    def _best_matches(self, rule: str, tokens: Sequence[Token]) -> list[Match]:
         def quote(start: int, end: int) -> str:
             return self.text[tokens[start].start : tokens[end - 1].end] if end > start else ""
 
@@ -128,7 +123,8 @@ class _Message:
         if rule == "message":
             matches = matches + grammar().rules["gist"].attempt(chart, 0)
         whole = [match for match in matches if match[0] == len(words)]
-        return min(whole, key=lambda match: match[1], default=None)
+        lowest = min((cost for _, cost, _ in whole), default=0)
+        return [match for match in whole if match[1] == lowest]
 
     def what_was_missed(self) -> Phrase:
         """Quotes from the first word that is unknown or does not fit, to the next punctuation mark."""

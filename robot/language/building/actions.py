@@ -154,10 +154,10 @@ def refrain(found: Found) -> Forbid | Remark:
     if isinstance(clause, OneOf):
         clause = clause.readings[0]
     match clause:
+        case Pick(things) | Move(things, Place(Relation.OUT, None)):
+            return Forbid(things, is_standing="never" in found)
         case Move(things, to):
             return Forbid(things, to, is_standing="never" in found)
-        case Pick(things):
-            return Forbid(things, is_standing="never" in found)
     return Remark(Talk.NOTED)
 
 

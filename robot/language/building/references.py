@@ -155,6 +155,8 @@ def reference(found: Found) -> Things:
         if [each.extreme for each in things.ranks] != [Extreme.LEFTMOST]:
             raise Mismatch
         ranks = (replace(things.ranks[0], extreme=Extreme(found.need("counted_from", str))),)
+    if "bare_not" in found and things.amount is not Amount.ALL:
+        raise Mismatch  # "the red cube not in the box" is more likely a warning than a description
     color = found.one("color", str)
     if color and things.color:
         raise Mismatch

@@ -13,6 +13,8 @@ from robot.language.lexicon import lexicon
 from robot.language.request import (
     Action,
     Amount,
+    Ask,
+    Check,
     Claim,
     Clause,
     Forbid,
@@ -123,6 +125,8 @@ def _likewise(last: Clause, things: Things) -> Move:
     """Reads "…in the box, then the blue one". After any other step, it is not clear what goes where."""
     if not (isinstance(last, Move) and last.to.landmark and _is_fixed(last.to.landmark)):
         raise Mismatch
+    if not all(words_of(noun) in lexicon().nouns for noun in things.nouns):
+        raise Mismatch  # "…, then sing"
     return replace(last, things=things)
 
 
@@ -147,7 +151,7 @@ def _is_negative(clause: Clause) -> bool:
 
 def _completed(fragment: Clauses, before: list[Clause]) -> Clauses:
     """Words without a verb borrow the one before them: "…and the blue cube in the bowl"."""
-    if not before or not isinstance(before[-1], Action | OneOf | Repeat):
+    if not before or not isinstance(before[-1], Move | Pick | Shift | OneOf):
         raise Mismatch
     if isinstance(fragment[0], Shift) and fragment[0].things is None:
         if not isinstance(before[-1], Shift):
@@ -159,6 +163,8 @@ def _completed(fragment: Clauses, before: list[Clause]) -> Clauses:
 
 
 def _append(clauses: list[Clause], more: Clauses, link: str) -> None:
+    if link == "none" and isinstance(clauses[-1], Ask | Check):
+        raise Mismatch
     if link == "first" and not all(map(_is_negative, clauses)):
         clauses[:0] = inheriting(more, clauses)
         return
@@ -169,13 +175,13 @@ def _append(clauses: list[Clause], more: Clauses, link: str) -> None:
         return
     if (
         clauses
-        and link in ("and", "first")
+        and link in ("and", "first", "none")
         and _is_negative(last := clauses[-1])
         and not _is_negative(more[0])
     ):
         if is_pronoun(subject_of(more[0])):
             return  # "don't pick it up and put it in the box" forbids both
-        if not (isinstance(last, Forbid) and last.to is None):
+        if link == "none" or not (isinstance(last, Forbid) and last.to is None):
             raise Mismatch
     clauses += more
 
