@@ -52,7 +52,7 @@ def parse(text: str, names: Iterable[str] = ()) -> Request | Unread:
 
 
 def parse_choice(text: str, names: Iterable[str] = ()) -> Things | int | None:
-    """An answer to "which one?": the things that it names, or a position in the list offered, from 1."""
+    """An answer to "which one?": the things named, or a position in the list offered (-1 is the last)."""
     if len(text) > LONGEST_MESSAGE:
         return None
     try:
@@ -87,10 +87,14 @@ class _Message:
     def read_as(self, rule: str) -> list[Found]:
         """The best readings of the whole text. Several are rivals, from the grammar or from repairs."""
         best = [match for tokens in self._spellings() for match in self._best_matches(rule, tokens)]
-        # With neither a verb nor known nouns, almost any text would pass for "this in that".
-        best = [match for match in best if match[1] < UNKNOWN_COST // 2 or ("verbless", "") not in match[2]]
+        best = [match for match in best if not self._is_doubtful_order(match)]
         lowest = min((cost for _, cost, _ in best), default=0)
         return [Found(features, self.text) for _, cost, features in best if cost < lowest + UNKNOWN_COST // 2]
+
+    def _is_doubtful_order(self, match: Match) -> bool:
+        """Without a verb, "this in that" is an order only if it is no question and its nouns are known."""
+        _, cost, features = match
+        return ("verbless", "") in features and (cost >= UNKNOWN_COST // 2 or self.text.endswith("?"))
 
     def _spellings(self) -> list[list[Token]]:
         """The text with its typos repaired in each possible way."""

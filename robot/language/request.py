@@ -206,6 +206,7 @@ class Gesture:
 
 class Recall(StrEnum):
     AGAIN = auto()  # with things, "the same with"
+    LIKEWISE = auto()  # "and the green one": whatever was last said, of other things
     FURTHER = auto()
     LESS = auto()
     UNDO = auto()

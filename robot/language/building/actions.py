@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from robot.language.building.found import Found, Mismatch, builds
-from robot.language.building.references import EVERYTHING, IT, all_of, is_pronoun, subject_in
+from robot.language.building.references import EVERYTHING, IT, all_of, corrected, is_pronoun, subject_in
 from robot.language.chart import Features, Match
 from robot.language.request import (
     Allow,
@@ -32,6 +32,7 @@ from robot.language.request import (
     Things,
     Unsafe,
 )
+from robot.language.tokens import has_han
 
 RIVAL_COST = 2  # how much dearer than the best reading another may be, and still be tried on the desk
 _REVERSE = {
@@ -56,6 +57,9 @@ def move(found: Found) -> Move | Arrange:
         raise Mismatch  # tossing a thing into a bin is a way of speaking; anywhere else it is throwing
     if "placing" in found and to.relation is Relation.OVER:
         to = replace(to, relation=Relation.ON)
+    is_unmarked = things == Things(things.nouns) and all(map(has_han, things.nouns))
+    if is_unmarked and to.landmark is not None and to.landmark.is_matching:
+        things = all_of(things)  # Chinese has no plural, but "each to its colour" implies one
     if "stacking" in found and to.relation is Relation.TO:
         to = replace(to, relation=Relation.ON)
     if "stacking" in found and things.amount is not Amount.THE:
@@ -92,7 +96,7 @@ def shift(found: Found) -> Shift:
     things = subject_in(found)
     direction = Direction(found.need("direction", str))
     if "unsaid" in found and direction not in (Direction.UP, Direction.DOWN):
-        things = Things(pointer=Pointer.UNSAID)  # Chinese leaves out what was just spoken of
+        things = Things(pointer=Pointer.UNSAID)  # "2 cm forward", "往左一点"
     return Shift(things, direction, found.one("distance", float), found.one("landmark", Things))
 
 
@@ -100,6 +104,15 @@ def shift(found: Found) -> Shift:
 def arrange(found: Found) -> Arrange:
     pattern = Pattern(found.need("pattern", str))
     things = subject_in(found)
+    if (heading := found.one("heading", Things)) is not None and things is not None:
+        things = replace(things, parts=tuple(corrected(heading, part) for part in things.parts))
+        if (
+            not things.parts
+            or heading.color
+            or heading.ranks
+            or heading.count not in (None, len(things.parts))
+        ):
+            raise Mismatch
     if pattern is Pattern.SWAP and (partner := found.one("partner", Things)):
         things = Things(parts=(things or IT, partner), amount=Amount.ALL, said=found.said)
     if things is not None and pattern is not Pattern.CLEAR:

@@ -64,7 +64,8 @@ def ask(found: Found) -> Ask:
             pointer=like.pointer or things.pointer,
         )
     if "rank" in found:
-        things = replace(things, amount=Amount.THE, ranks=things.ranks + found.all("rank", Rank))
+        amount = Amount.ANY if things.parts else Amount.THE
+        things = replace(things, amount=amount, ranks=things.ranks + found.all("rank", Rank))
     elif topic is Topic.COUNT or (topic is Topic.WHICH and not things.ranks):
         things = all_of(things)
     return Ask(topic, things)

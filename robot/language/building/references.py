@@ -41,6 +41,14 @@ def all_of(things: Things) -> Things:
     return replace(things, amount=Amount.ALL) if things.amount is Amount.THE else things
 
 
+def _with_exceptions(things: Things, found: Found) -> Things:
+    if not (excluded := found.all("excluded", Things)):
+        return things
+    # In "apart from the red one, the others", the exception is all that "others" refers to.
+    is_other = things.is_other and "exception_first" not in found
+    return replace(all_of(things), excluded=things.excluded + excluded, is_other=is_other)
+
+
 def subject_in(found: Found) -> Things | None:
     """The things of a clause, with what the rest of the clause adds about them."""
     things = found.one("things", Things)
@@ -48,8 +56,7 @@ def subject_in(found: Found) -> Things | None:
         if "source" in found or "excluded" in found:
             raise Mismatch
         return None
-    if excluded := found.all("excluded", Things):
-        things = replace(all_of(things), excluded=things.excluded + excluded)
+    things = _with_exceptions(things, found)
     return located(all_of(things) if "each" in found else things, *found.all("source", Place))
 
 
@@ -157,6 +164,10 @@ def reference(found: Found) -> Things:
         ranks = (replace(things.ranks[0], extreme=Extreme(found.need("counted_from", str))),)
     if "bare_not" in found and things.amount is not Amount.ALL:
         raise Mismatch  # "the red cube not in the box" is more likely a warning than a description
+    if (origin := found.one("measured_from", Things)) is not None:
+        if not ranks or ranks[0] != Rank(Extreme(found.need("extreme", str)), ranks[0].nth):
+            raise Mismatch
+        ranks = (replace(ranks[0], landmark=origin), *ranks[1:])
     color = found.one("color", str)
     if color and things.color:
         raise Mismatch
@@ -174,6 +185,7 @@ def reference(found: Found) -> Things:
         ranks=ranks,
         places=things.places + found.all("place", Place),
         excluded=things.excluded + found.all("unlike", Things),
+        is_other=things.is_other and "exception_first" not in found,
         is_matching=things.is_matching or "matching" in found,
         said=found.said,
     )
@@ -202,13 +214,18 @@ def things(found: Found) -> Things:
         raise Mismatch
     whole = parts[0]
     if len(parts) > 1:
+        has_only_commas = not ("and" in found or "or" in found or "shared" in found)
+        if has_only_commas and parts[0].color is None and parts[1].color is not None:
+            raise Mismatch  # "the cubes: red, …" is a heading, not the start of a list
         whole = Things(parts=parts, amount=Amount.ANY if "or" in found else Amount.ALL, said=found.said)
     if (correction := found.one("correction", Things)) is not None:
         if len(parts) > 1:
             raise Mismatch  # which of them is taken back?
+        if "apposition" in found and (whole.color or whole.ranks or not is_headless(correction)):
+            raise Mismatch
         whole = corrected(whole, correction)
-    if excluded := found.all("excluded", Things):
-        whole = replace(all_of(whole), excluded=whole.excluded + excluded, said=found.said)
+    if "excluded" in found:
+        whole = replace(_with_exceptions(whole, found), said=found.said)
     if rejected := found.all("rejected", Things):
         whole = replace(whole, excluded=whole.excluded + rejected, said=found.said)
     if (count := 1 if "one" in found else whole_number(found, "number")) is not None:
@@ -219,14 +236,19 @@ def things(found: Found) -> Things:
 
 
 def corrected(first: Things, second: Things) -> Things:
-    return replace(second, nouns=first.nouns) if not second.nouns and is_headless(second) else second
+    return replace(second, nouns=first.nouns) if is_headless(second) and first.nouns else second
 
 
 def _sharing_nouns(parts: tuple[Things, ...]) -> tuple[Things, ...]:
     """Reads "the red and blue cubes" as "the red cubes and the blue cubes"."""
     last = parts[-1]
     return tuple(
-        replace(part, nouns=last.nouns, amount=last.amount if part.amount is Amount.THE else part.amount)
+        replace(
+            part,
+            nouns=last.nouns,
+            amount=last.amount if part.amount is Amount.THE else part.amount,
+            places=part.places or last.places,
+        )
         if not part.nouns and is_headless(part)
         else part
         for part in parts

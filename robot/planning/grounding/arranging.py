@@ -8,7 +8,7 @@ from dataclasses import replace
 from robot.language.matching import MEASURES
 from robot.language.request import Amount, Arrange, Extreme, Order, Pattern, Relation, Things
 from robot.planning.goal import Aim
-from robot.planning.grounding.binder import Binder, Setting
+from robot.planning.grounding.binder import Binder
 from robot.planning.grounding.focus import Role, placement_of
 from robot.planning.grounding.meanings import NoGoal, answer, impossible, refusal
 from robot.planning.grounding.placing import (
@@ -19,6 +19,7 @@ from robot.planning.grounding.placing import (
     movables,
     spread_out,
 )
+from robot.planning.grounding.preferences import Setting
 from robot.planning.grounding.relations import load_of
 from robot.planning.grounding.spots import spot_aside
 from robot.world.facts import At, On, OnDesk, Row, Tower

@@ -7,9 +7,10 @@ from dataclasses import replace
 from robot.language.controls import Control, read_control
 from robot.language.parser import parse_choice
 from robot.language.request import Amount, Pointer, Things
-from robot.planning.grounding.binder import Binder, Setting
+from robot.planning.grounding.binder import Binder
 from robot.planning.grounding.focus import Focus, Pin, Role
 from robot.planning.grounding.meanings import NoGoal, Unclear
+from robot.planning.grounding.preferences import Setting
 from robot.world.desk import Desk
 from robot.world.things import Thing
 
@@ -26,7 +27,8 @@ def resolve(unclear: Unclear, text: str, desk: Desk, focus: Focus) -> Focus | No
     else:
         match parse_choice(text, (name for thing in desk.things for name in thing.names)):
             case int(nth):
-                chosen = [each for each in unclear.choices[max(nth, 1) - 1 : nth] if each.id in desk]
+                listed = unclear.choices[-1:] if nth < 0 else unclear.choices[max(nth, 1) - 1 : nth]
+                chosen = [thing for thing in listed if thing.id in desk]
             case Things() as things:
                 chosen = _named(things, choices, desk, focus)
                 is_final = len(chosen) == 1 or things.amount is not Amount.THE

@@ -22,13 +22,15 @@ from robot.language.request import (
     Remark,
     Repeat,
     Shift,
+    Talk,
     Unsafe,
 )
 from robot.phrase import Phrase
 from robot.planning.goal import Aim, Goal, GoHome, PointAt, SetGripper, Wave
 from robot.planning.grounding import placing, prohibitions, questions
 from robot.planning.grounding.arranging import arrange
-from robot.planning.grounding.binder import Binder, Setting
+from robot.planning.grounding.binder import Binder
+from robot.planning.grounding.doubts import require_known_nouns
 from robot.planning.grounding.focus import Deed, Focus, Role
 from robot.planning.grounding.meanings import (
     Answer,
@@ -40,6 +42,7 @@ from robot.planning.grounding.meanings import (
     impossible,
     refusal,
 )
+from robot.planning.grounding.preferences import Setting
 from robot.planning.grounding.recalling import repeat
 from robot.planning.grounding.shifting import shift
 from robot.world.desk import Desk
@@ -57,7 +60,9 @@ def ground(clause: Clause, desk: Desk, focus: Focus) -> tuple[Meaning, Focus]:
     """What the clause means on this desk, and the focus for the clause after it."""
     if isinstance(clause, OneOf):
         return _best_reading(clause, desk, focus)
-    binder = Binder(desk, focus)
+    binder = Binder(
+        desk, replace(focus, said_since=clause) if isinstance(clause, Ask | Check | Forbid) else focus
+    )
     try:
         return _meaning(binder, clause), binder.focus
     except NoGoal as outcome:
@@ -85,6 +90,8 @@ def _meaning(binder: Binder, clause: Clause) -> Meaning:
         case Ask():
             return questions.ask(binder, clause)
         case Remark(talk):
+            if talk is Talk.NOTED:  # after "don't do that", "the same with" must not revive an older deed
+                binder.focus = replace(binder.focus, deeds=())
             return answer(f"talk.{talk}")
         case Unsafe(danger):
             raise refusal(danger)
@@ -107,6 +114,7 @@ def _goal(binder: Binder, clause: Action) -> Goal:
         named=focus.named | subjects,
         deeds=(*(focus.deeds if focus.has_deeds else ()), Deed(clause, binder.bindings)),
         has_deeds=True,
+        said_since=None,
     )
     return Goal(tuple(aims), ordered=isinstance(clause, Gesture) and len(aims) > 1, keep_off=keep_off)
 
@@ -134,7 +142,7 @@ def _aims(binder: Binder, clause: Action) -> list[Aim]:
 def _branch(binder: Binder, clause: If) -> Branch:
     findings = []
     for claim in clause.claims:
-        questions.require_known_nouns(claim.things, binder.desk)
+        require_known_nouns(claim.things, binder.desk)
         findings.append(questions.judge(binder, claim))
     is_met = (all if clause.needs_all else any)(finding.is_true for finding in findings)
     if clauses := clause.then if is_met else clause.otherwise:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
-from robot.language.request import Action, Relation, Things
+from robot.language.request import Action, Ask, Check, Forbid, Relation, Things
 from robot.world.desk import Desk
 from robot.world.facts import At, Held, In, On, Placement
 from robot.world.things import Thing
@@ -67,6 +67,7 @@ class Focus:
     handled: frozenset[str] = frozenset()  # all that was asked to move, so that "the rest" is known
     destination: tuple[Relation, str] | None = None  # "there"
     deeds: tuple[Deed, ...] = ()  # of the last sentence that had any
+    said_since: Ask | Check | Forbid | None = None  # the latest of these, unless a deed came after it
     origins: Mapping[str, Placement] = field(default_factory=dict)  # where each thing last rested before
     undoing: tuple[Placement | Held, ...] = ()
     # The rest lasts for one sentence.
@@ -90,6 +91,7 @@ class Focus:
             handled=self.handled & present,
             destination=self.destination if self.destination and self.destination[1] in present else None,
             deeds=self.deeds if is_repeatable else (),
+            said_since=self.said_since,
             origins={name: fact for name, fact in self.origins.items() if _is_about(fact, present)},
             undoing=tuple(fact for fact in self.undoing if _is_about(fact, present)),
             seen=desk,

@@ -8,9 +8,10 @@ from dataclasses import replace
 
 from robot.language.request import Amount, Move, Pick, Place, Pointer, Relation, Things
 from robot.planning.goal import Aim
-from robot.planning.grounding.binder import Binder, Setting
+from robot.planning.grounding.binder import Binder
 from robot.planning.grounding.focus import Bar, Role, placement_of
 from robot.planning.grounding.meanings import NoGoal, answer, impossible, refusal
+from robot.planning.grounding.preferences import Setting
 from robot.planning.grounding.relations import MIDDLE, SIDES, is_related, offset_towards
 from robot.planning.grounding.spots import Spot, free_spot, spot_aside
 from robot.world.desk import Desk
@@ -88,6 +89,10 @@ def aims_for(binder: Binder, things: Sequence[Thing], to: Place, *, is_group: bo
         relation, landmark = _there(binder, things)
     elif to.landmark is None:
         return _without_landmark(binder, _not_barred(binder, things, relation, None, is_group), to)
+    elif to.landmark == Things(pointer=Pointer.THEM, amount=Amount.ALL) and (
+        top := _top_of_last_pile(binder)
+    ):
+        landmark = top
     elif to.landmark.is_matching:
         return [aim for thing in things for aim in _matched(binder, thing, relation, to.landmark, is_group)]
     else:
@@ -99,6 +104,14 @@ def aims_for(binder: Binder, things: Sequence[Thing], to: Place, *, is_group: bo
     return by_landmark(
         _not_barred(binder, things, relation, landmark, is_group), relation, landmark, to.distance
     )
+
+
+def _top_of_last_pile(binder: Binder) -> Thing | None:
+    """What "on top of them" means just after stacking."""
+    latest = [binder.desk[name] for ids in binder.focus.mentioned[:1] for name in ids if name in binder.desk]
+    top = max(latest, key=lambda thing: thing.top, default=None)
+    base = None if top is None else binder.desk.base_of(top)
+    return top if base is not None and base.kind.is_movable else None
 
 
 def _there(binder: Binder, things: Sequence[Thing]) -> tuple[Relation, Thing]:

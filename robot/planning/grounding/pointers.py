@@ -28,18 +28,7 @@ def pointed_at(
         case Pointer.THIS:
             groups = [selected, held, *mentioned]
         case Pointer.THEM:
-            together = [thing for thing in desk.things if thing.id in focus.named]
-            repeated = {
-                name
-                for deed in focus.deeds
-                for (_, each), ids in deed.bindings.items()
-                if each is Role.MOVED
-                for name in ids
-            }
-            lately = [thing for thing in desk.things if thing.id in repeated]
-            groups = [
-                group for group in (*mentioned[:1], together, lately, *mentioned[1:2]) if len(group) > 1
-            ]
+            groups = [group for group in _groups_spoken_of(mentioned, desk, focus) if len(group) > 1]
         case _:
             groups = [*mentioned, selected] if focus.named else [held, *mentioned, selected]
     for group in groups:
@@ -51,3 +40,13 @@ def pointed_at(
             is_one_of_many = things.pointer is Pointer.THIS and len(group) > 1
             return None if is_one_of_many else group
     return None
+
+
+def _groups_spoken_of(mentioned: list[list[Thing]], desk: Desk, focus: Focus) -> list[list[Thing]]:
+    """Candidates for "them", the likeliest first."""
+    bindings = [(role, ids) for deed in focus.deeds for (_, role), ids in deed.bindings.items()]
+    moved = {name for role, ids in bindings if role is Role.MOVED for name in ids}
+    involved = {name for _, ids in bindings for name in ids}
+    movable = [thing for thing in desk.things if thing.kind.is_movable]
+    together = [[thing for thing in movable if thing.id in ids] for ids in (focus.named, moved, involved)]
+    return [*mentioned[:1], *together, *mentioned[1:2]]

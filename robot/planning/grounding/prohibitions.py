@@ -5,10 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 
 from robot.language.request import Allow, Amount, Forbid, Things
-from robot.planning.grounding.binder import Binder, Setting
+from robot.planning.grounding.binder import Binder
 from robot.planning.grounding.focus import Role
 from robot.planning.grounding.meanings import Answer, answer
 from robot.planning.grounding.placing import bar_for, landmark_role
+from robot.planning.grounding.preferences import Setting
 from robot.world.things import Thing
 
 

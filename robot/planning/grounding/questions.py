@@ -6,12 +6,13 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from robot.language.matching import Fit, is_known_noun, noun_fit
 from robot.language.request import Amount, Ask, Claim, Pointer, Relation, Things, Topic, Trait
 from robot.phrase import Phrase
-from robot.planning.grounding.binder import Binder, Setting, quoted
+from robot.planning.grounding.binder import Binder
+from robot.planning.grounding.doubts import require_known_nouns
 from robot.planning.grounding.focus import Role
 from robot.planning.grounding.meanings import Answer, answer, impossible
+from robot.planning.grounding.preferences import Setting
 from robot.planning.grounding.relations import MIDDLE, load_of
 from robot.world.desk import Desk
 from robot.world.things import Thing
@@ -28,15 +29,6 @@ class Finding:
     evidence: tuple[Phrase, ...]
 
 
-def require_known_nouns(things: Things, desk: Desk) -> None:
-    """A word that names nothing known may still mean something that is there, so it proves no absence."""
-    for noun in things.nouns:
-        if not is_known_noun(noun) and all(noun_fit(noun, thing) <= Fit.DOUBTFUL for thing in desk.things):
-            raise impossible("no_such", what=quoted(things))
-    for part in things.parts:
-        require_known_nouns(part, desk)
-
-
 def judge(binder: Binder, claim: Claim) -> Finding:
     things, like = claim.things, claim.like
     setting = Setting(Role.HOLDER if like and Trait.EMPTY in like.traits and things.pointer else Role.TOPIC)
@@ -44,6 +36,7 @@ def judge(binder: Binder, claim: Claim) -> Finding:
     subjects = binder.candidates(things, setting) if is_search else binder.bind(things, setting)
     fitting = subjects
     if like is not None:
+        require_known_nouns(like, binder.desk)
         is_description = bool(like.nouns or like.ranks)
         among = None if like.ranks else tuple(subjects)
         partners = () if is_description or is_search else tuple(subjects)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from robot.language.request import Action, Direction, Recall, Repeat, Shift, Things
+from robot.language.request import Action, Ask, Check, Direction, Forbid, Recall, Repeat, Shift, Things
 from robot.planning.goal import Goal
 from robot.planning.grounding.binder import Binder
 from robot.planning.grounding.focus import Deed, Ids, Role
@@ -24,10 +24,17 @@ _OPPOSITE = {one: other for pair in _OPPOSITES for one, other in (pair, pair[::-
 def repeat(binder: Binder, clause: Repeat) -> Goal | Branch:
     if clause.recall is Recall.UNDO:
         return _undoing(binder)
+    match binder.focus.said_since, clause.things:
+        case Forbid() as said, Things() as things:
+            return Branch((replace(said, things=things, is_aside=False),))
+        case Ask() as said, Things() as things if clause.recall is Recall.LIKEWISE:
+            return Branch((replace(said, things=replace(things, places=said.things.places)),))
+        case Check(claim), Things() as things if clause.recall is Recall.LIKEWISE:
+            return Branch((Check(replace(claim, things=things)),))
     deeds = binder.focus.deeds
     if not deeds:
         raise impossible("nothing_to_repeat")
-    if clause.recall is not Recall.AGAIN:
+    if clause.recall in (Recall.FURTHER, Recall.LESS):
         clauses: list[Action] = [_nudged(deeds[-1].clause, clause)]
     elif clause.things is not None:
         clauses = _with_other_things(deeds, clause.things)

@@ -6,11 +6,12 @@ import math
 
 from robot.language.request import Direction, Move, Pick, Place, Pointer, Relation, Shift
 from robot.planning.goal import Aim, MoveHand
-from robot.planning.grounding.binder import Binder, Setting
+from robot.planning.grounding.binder import Binder
 from robot.planning.grounding.focus import Focus, Role
 from robot.planning.grounding.meanings import impossible
 from robot.planning.grounding.placing import movables, move, pick
 from robot.planning.grounding.pointers import pointed_at
+from robot.planning.grounding.preferences import Setting
 from robot.planning.grounding.ranking import ARM, USER
 from robot.world.facts import At, Beside, Placement, Side
 from robot.world.outlines import gap_between
