@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from robot.language.building.found import Found, Mismatch, builds
-from robot.language.building.references import EVERYTHING, all_of, located, subject_in
+from robot.language.building.references import EVERYTHING, all_of, located, subject_in, whole_number
 from robot.language.request import Amount, Ask, Check, Claim, Place, Rank, Relation, Things, Topic
 
 
@@ -26,7 +26,7 @@ def claim(found: Found) -> Claim:
             # "A and B are not in the box" denies that any is; "some cube is not" denies that all are.
             things = replace(things, amount=Amount.ANY if things.amount is Amount.ALL else Amount.ALL)
         return Claim(things, like, is_negated=is_negated)
-    count, bound = things.count, found.one("bound", str)
+    count, bound = whole_number(found, "total") or things.count, found.one("bound", str)
     if bound is not None and count is None:
         raise Mismatch
     at_least = at_most = None

@@ -7,10 +7,11 @@ from dataclasses import replace
 
 from robot.language.matching import MEASURES
 from robot.language.request import Amount, Arrange, Extreme, Order, Pattern, Relation, Things
+from robot.phrase import Phrase
 from robot.planning.goal import Aim
 from robot.planning.grounding.binder import Binder
 from robot.planning.grounding.focus import Role, placement_of
-from robot.planning.grounding.meanings import NoGoal, answer, impossible, refusal
+from robot.planning.grounding.meanings import Answer, NoGoal, impossible, refusal
 from robot.planning.grounding.placing import (
     aims_for,
     by_landmark,
@@ -20,6 +21,7 @@ from robot.planning.grounding.placing import (
     spread_out,
 )
 from robot.planning.grounding.preferences import Setting
+from robot.planning.grounding.questions import describe_load
 from robot.planning.grounding.relations import load_of
 from robot.planning.grounding.spots import spot_aside
 from robot.world.facts import At, On, OnDesk, Row, Tower
@@ -175,7 +177,7 @@ def _unstacked(binder: Binder, things: Things | None) -> list[Aim]:
     named = binder.bind(things, Setting(Role.MOVED)) if things else list(desk.things)
     stacked = [thing for thing in named if (base := desk.base_of(thing)) and base.kind.is_movable]
     if not stacked:
-        raise NoGoal(answer("no_stack"))
+        raise NoGoal(Answer((Phrase("answer.no_stack"),), is_already_so=True))
     return _taken_off(binder, stacked)
 
 
@@ -184,7 +186,9 @@ def _cleared(binder: Binder, things: Things) -> list[Aim]:
     binder.focus = binder.focus.mentioning(holders)
     load = list(dict.fromkeys(thing for holder in holders for thing in load_of(holder, binder.desk)))
     if not load:
-        return []  # so it is already
+        raise NoGoal(
+            Answer(tuple(describe_load(holder, binder.desk) for holder in holders), is_already_so=True)
+        )
     spared = [
         thing for excluded in things.excluded for thing in binder.candidates(excluded, Setting(Role.MOVED))
     ]

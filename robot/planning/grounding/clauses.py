@@ -66,6 +66,8 @@ def ground(clause: Clause, desk: Desk, focus: Focus) -> tuple[Meaning, Focus]:
     try:
         return _meaning(binder, clause), binder.focus
     except NoGoal as outcome:
+        if isinstance(outcome.meaning, Answer):
+            focus = binder.focus
         if outcome.about:  # the clauses after a refusal still run, and their "it" means the refused thing
             named = focus.named | {thing.id for thing in outcome.about}
             focus = replace(focus.mentioning(outcome.about), named=named)

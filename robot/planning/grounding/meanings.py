@@ -23,6 +23,7 @@ class Answer:
     """Only words are called for."""
 
     phrases: tuple[Phrase, ...]
+    is_already_so: bool = False  # a task with nothing left to do, such as emptying an empty box
 
 
 @dataclass(frozen=True)

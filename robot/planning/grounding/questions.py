@@ -66,7 +66,7 @@ def _evidence(things: Sequence[Thing], claim: Claim, desk: Desk) -> tuple[Phrase
     if len(things) > MOST_DESCRIBED:
         return (_listing(things),)
     if Trait.EMPTY in like.traits:
-        return tuple(_load(thing, desk) for thing in things)
+        return tuple(describe_load(thing, desk) for thing in things)
     if like.traits:
         return ()
     if like.color:
@@ -139,7 +139,7 @@ def _size(thing: Thing) -> Phrase:
     return Phrase("answer.size", thing=thing, length=length, width=width, height=height)
 
 
-def _load(thing: Thing, desk: Desk) -> Phrase:
+def describe_load(thing: Thing, desk: Desk) -> Phrase:
     load = tuple(load_of(thing, desk))
     key = (
         ("contains" if load else "is_empty") if thing.kind.is_container else ("bears" if load else "is_clear")

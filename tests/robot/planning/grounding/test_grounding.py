@@ -108,6 +108,12 @@ def test_a_side_of_the_desk_gets_free_spots():
     assert len({(spot.x, spot.y) for spot in spots}) == 3
 
 
+def test_emptying_an_empty_box_is_already_done():
+    (clause,) = parse("empty the box").clauses
+    meaning, _ = ground(clause, desk_of("default"), Focus())
+    assert meaning.is_already_so
+
+
 def test_things_that_left_the_desk_are_forgotten():
     talk = after("put the red cube in the box", selected="red_cube")
     talk.desk = replace(talk.desk, things=tuple(each for each in talk.desk.things if each.id != "red_cube"))
