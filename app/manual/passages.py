@@ -40,6 +40,6 @@ def passages(language: Language) -> tuple[Passage, ...]:
         for section in sections:
             if (parts := _PASSAGE.fullmatch(section)) is None:
                 raise ValueError(f"{file}: {section.splitlines()[0]!r} has no comment with its cues")
-            cues = tuple(line.strip() for line in parts["cues"].strip().splitlines())
+            cues = tuple(cue.strip() for cue in parts["cues"].split(","))
             found.append(Passage(parts["title"], parts["text"].strip(), heading.strip("# \n"), cues))
     return tuple(found)
