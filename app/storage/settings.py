@@ -32,7 +32,9 @@ class SettingsError(Exception):
 class Section(BaseModel):
     """A table of the file. Its keys, and values that are one of a few words, may be in any letter case."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", strict=True, allow_inf_nan=False)
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", strict=True, allow_inf_nan=False, hide_input_in_errors=True
+    )
 
     @model_validator(mode="before")
     @classmethod
@@ -141,10 +143,22 @@ def save_settings(path: Path, settings: Settings) -> None:
     if not document.as_string().strip():
         document = tomlkit.parse(f"# {_HEADING}\n")
     _merge(document, settings)
+    if not _reads_back(document.as_string(), settings):
+        raise SettingsError(
+            f"{path} cannot be updated as it is written. Write its dotted keys as [sections]."
+        )
     try:
         write_atomically(path, document.as_string().encode())
     except (OSError, UnicodeEncodeError) as error:
         raise SettingsError(f"{path} cannot be saved ({error}). Check the disk and the folder.") from error
+
+
+def _reads_back(text: str, settings: Settings) -> bool:
+    """tomlkit puts a new table in the wrong place if its parent was written with dotted keys."""
+    try:
+        return Settings.model_validate(tomlkit.parse(text).unwrap()) == settings
+    except (TOMLKitError, ValidationError):
+        return False
 
 
 def _plain(word: str) -> str:

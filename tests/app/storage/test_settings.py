@@ -1,5 +1,6 @@
 import errno
 import os
+import traceback
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,8 @@ import pytest
 from app.storage.settings import (
     ArmSettings,
     DeskSettings,
+    ModelSettings,
+    Profile,
     Section,
     Settings,
     SettingsError,
@@ -93,6 +96,9 @@ def test_saving_keeps_the_users_comments(path, text):
         (b"[arm]\nspeed = 9\n", "arm.speed.*2"),
         (b"[arm]\nspeed = nan\n", "arm.speed"),
         (b"[arm]\nspeed = true\n", "arm.speed"),
+        (b'[models]\nchat = "lokal"\n[models.profiles.local]\n', "'lokal'.*no such profile.*'local'"),
+        (b'[models.profiles.a]\npreset = "gpt"\n', "models.profiles.a.preset.*'openai'"),
+        (b"[models.profiles.a]\ntimeout = 0\n", "models.profiles.a.timeout"),
         (b"Version = 2\n[future]\n", "newer Deskhand"),
         ("# 设置".encode("gbk"), "UTF-8"),
         (b"\0" * 64, "line 1"),
@@ -132,3 +138,46 @@ def test_a_linked_file_stays_a_link(path, tmp_path):
     save_settings(path, CHOSEN)
     assert path.is_symlink()
     assert load_settings(tmp_path / "dotfiles.toml") == CHOSEN
+
+
+def with_profiles(chat="", **profiles):
+    return Settings(models=ModelSettings(chat=chat, profiles=profiles))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        '[models.profiles.Local]\nPreset = "Ollama"  # mine\n[arm]\n[models.profiles.old]\nmodel = "x"\n',
+        'models = {profiles = {old = {model = "x"}}}  # mine\n',
+        '[models.profiles]\nLocal = {model = "x"}  # mine\n',
+    ],
+)
+def test_profiles_are_added_changed_and_removed(path, text):
+    path.write_text(text, encoding="utf-8")
+    local, hosted = Profile(preset="ollama", model="Qwen3:4B"), Profile(preset="qwen", confirm_readings=False)
+    for settings in (
+        with_profiles("Local", Local=local, **{"通义 2.5": hosted}),
+        with_profiles(Local=hosted),
+    ):
+        save_settings(path, settings)
+        assert load_settings(path) == settings
+        assert ("# mine" in text) == ("# mine" in path.read_text(encoding="utf-8"))
+    for settings in (Settings(), with_profiles(new=local)):
+        save_settings(path, settings)
+        assert load_settings(path) == settings
+
+
+def test_a_file_that_would_not_read_back_is_left_as_it_was(path):
+    text = '[models]\nprofiles.old.model = "x"\nstrict = false\n'
+    path.write_text(text, encoding="utf-8")
+    with pytest.raises(SettingsError, match="dotted keys"):
+        save_settings(path, with_profiles(new=Profile()))
+    assert path.read_text(encoding="utf-8") == text
+
+
+def test_a_key_in_the_file_is_refused_without_being_shown(path):
+    path.write_text('[models.profiles.a]\napi_key = "sk-secret"\n', encoding="utf-8")
+    with pytest.raises(SettingsError, match=r"models\.profiles\.a.*api_key") as caught:
+        load_settings(path)
+    assert "sk-secret" not in "".join(traceback.format_exception(caught.value))
