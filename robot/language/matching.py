@@ -67,6 +67,10 @@ def noun_fit(noun: str, thing: Thing) -> Fit:
 def fit(nouns: Sequence[str], thing: Thing) -> Fit:
     """How well nouns in a row fit. A word from anywhere in the thing's name may qualify another noun."""
     fits = [noun_fit(noun, thing) for noun in nouns]
+    if len(nouns) > 1 and any(
+        all(_has(words_of(name), words_of(noun)) for noun in nouns) for name in thing.names
+    ):
+        return Fit.NAME_ENDING  # "tape roll" for "roll of tape"
     qualifiers = [
         Fit.EXACT if each is Fit.DOUBTFUL and words_of(noun) not in lexicon().materials else each
         for noun, each in zip(nouns[:-1], fits, strict=False)

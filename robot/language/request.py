@@ -81,6 +81,7 @@ class Relation(StrEnum):
     THERE = auto()  # where the last thing went
     AWAY = auto()  # tidied away
     ASIDE = auto()
+    UNSAID = auto()  # the user is to be asked
     BIGGER = auto()  # these two compare, and are no destination
     SMALLER = auto()
 

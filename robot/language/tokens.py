@@ -12,12 +12,10 @@ import resources
 
 LEXICONS = resources.ROOT / "lexicons"
 
-_HAN = "\u3400-\u9fff"
-_LETTER = rf"[^\W\d_{_HAN}]"
-_IS_HAN = re.compile(f"[{_HAN}]")
+_LETTER = "[A-Za-zÀ-ÖØ-öø-ɏͰ-ӿ]"  # Latin, Greek and Cyrillic; other scripts go a character at a time
 _TOKEN = re.compile(
     rf"""
-    (?P<silent>(?<=[^\W{_HAN}])-(?={_LETTER})|[_"'`“”‘’「」『』()\[\]【】*\u200b-\u200d\ufe0f\ufeff])
+    (?P<silent>(?<=[A-Za-z0-9])-(?={_LETTER})|[_"'`“”‘’「」『』()\[\]【】*\u200b-\u200d\ufe0f\ufeff])
     | [0-9]+(?:\.[0-9]+)? | (?<![\w.])\.[0-9]+
     | {_LETTER}+(?:['’]{_LETTER}+)?
     | [-=]+> | \.{{2,}} | -{{2,}} | \n | \S
@@ -33,7 +31,7 @@ class Token(NamedTuple):
 
 
 def has_han(text: str) -> bool:
-    return _IS_HAN.search(text) is not None
+    return any("\u3400" <= character <= "\u9fff" for character in text)
 
 
 def tidy(text: str) -> str:
@@ -65,7 +63,9 @@ def tokenize(tidied: str) -> list[Token]:
 
 @cache
 def words_of(phrase: str) -> tuple[str, ...]:
-    """The words of a lexicon entry or of a thing's name."""
+    """The words of a lexicon entry or of a thing's name. The two common cases skip the tokenizer."""
     if phrase.isascii() and phrase.isalpha() and phrase.islower():
         return standard_spellings().get(phrase, (phrase,))
+    if min(phrase, default="") >= "\u3400" and max(phrase) <= "\u9fff":
+        return tuple(standard_spellings().get(character, character)[0] for character in phrase)
     return tuple(token.word for token in tokenize(tidy(phrase)))

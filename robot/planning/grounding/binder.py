@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from robot.language.matching import Fit, fit, is_at
 from robot.language.request import Amount, Extreme, Place, Pointer, Rank, Relation, Things
-from robot.planning.grounding.doubts import question_about, quoted, require_known_nouns
+from robot.planning.grounding.doubts import SOMEWHERE, question_about, quoted, require_known_nouns
 from robot.planning.grounding.focus import Focus, Ids, Role
 from robot.planning.grounding.meanings import NoGoal, Unclear, impossible
 from robot.planning.grounding.pointers import pointed_at
@@ -57,6 +57,13 @@ class Binder:
             self.bindings[key] = tuple(thing.id for thing in found)
         return found
 
+    def ask_where(self) -> Thing:
+        """The container or pad that the user picks."""
+        holders = [thing for thing in self.desk.things if not thing.kind.is_movable]
+        if not holders:
+            raise impossible("nowhere")
+        return self._asking(SOMEWHERE, holders, allows_several=False)[0]
+
     def _chosen(self, things: Things, setting: Setting, allows_several: bool) -> list[Thing]:
         if things.parts and things.amount is not Amount.ANY:
             found: list[Thing] = []
@@ -91,6 +98,8 @@ class Binder:
         pool = [thing for thing in pool if fit(things.nouns, thing) and things.color in (None, thing.color)]
         if things.pointer is not None:
             meant = pointed_at(things, setting.role, setting.partners, self.desk, self.focus)
+            if meant is None and setting.role is Role.HOLDER and not things.said:
+                return [self.ask_where()]  # "put the cube in"
             if meant is None:
                 pool = best_suited(things, pool, setting, self.desk, self.focus)
                 pool = pool and self._asking(things, pool, allows_several=True)

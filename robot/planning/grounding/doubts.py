@@ -12,6 +12,7 @@ from robot.world.desk import Desk
 from robot.world.things import Thing
 
 MOST_LISTED = 6  # choices spelled out in a question
+SOMEWHERE = Things(nouns=("somewhere",))  # what a question about a destination is about
 
 
 def quoted(things: Things) -> str:
@@ -28,14 +29,18 @@ def require_known_nouns(things: Things, desk: Desk) -> None:
 
 
 def question_about(things: Things, choices: Sequence[Thing]) -> Phrase:
-    *most, last = choices
-    if not most:
-        question = Phrase("question.this", what=quoted(things), thing=last)
-    elif len(choices) > MOST_LISTED:
-        question = Phrase("question.many", what=quoted(things), count=len(choices))
-    else:
-        options = Phrase("question.or", first=most[-1], second=last)
-        for thing in reversed(most[:-1]):
-            options = Phrase("question.comma", first=thing, second=options)
-        question = Phrase("question.which", options=options)
-    return question
+    if things == SOMEWHERE:
+        return Phrase("question.where", options=_either(choices))
+    if len(choices) == 1:
+        return Phrase("question.this", what=quoted(things), thing=choices[0])
+    if len(choices) > MOST_LISTED:
+        return Phrase("question.many", what=quoted(things), count=len(choices))
+    return Phrase("question.which", options=_either(choices))
+
+
+def _either(choices: Sequence[Thing]) -> Phrase | Thing:
+    """The list "A, B or C"."""
+    options: Phrase | Thing = choices[-1]
+    for index, thing in enumerate(reversed(choices[:-1])):
+        options = Phrase("question.comma" if index else "question.or", first=thing, second=options)
+    return options

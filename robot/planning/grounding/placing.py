@@ -85,8 +85,10 @@ def aims_for(binder: Binder, things: Sequence[Thing], to: Place, *, is_group: bo
         return _tidied(binder, things, is_group)
     if relation is Relation.BETWEEN and to.landmark is not None:
         return _between(binder, things, to.landmark)
-    if relation is Relation.THERE:
-        relation, landmark = _there(binder, things)
+    if relation is Relation.UNSAID:
+        relation, landmark = Relation.TO, binder.ask_where()
+    elif relation is Relation.THERE:
+        relation, landmark = _there(binder)
     elif to.landmark is None:
         return _without_landmark(binder, _not_barred(binder, things, relation, None, is_group), to)
     elif to.landmark == Things(pointer=Pointer.THEM, amount=Amount.ALL) and (
@@ -114,12 +116,12 @@ def _top_of_last_pile(binder: Binder) -> Thing | None:
     return top if base is not None and base.kind.is_movable else None
 
 
-def _there(binder: Binder, things: Sequence[Thing]) -> tuple[Relation, Thing]:
+def _there(binder: Binder) -> tuple[Relation, Thing]:
     focus, desk = binder.focus, binder.desk
     if focus.selected is not None and focus.selected in desk and not desk[focus.selected].kind.is_movable:
         return Relation.TO, desk[focus.selected]
     if focus.destination is None:
-        return Relation.TO, binder.one(Things(pointer=Pointer.IT), Setting(Role.HOLDER, tuple(things)))
+        return Relation.TO, binder.ask_where()
     return focus.destination[0], desk[focus.destination[1]]
 
 

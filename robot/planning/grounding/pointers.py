@@ -26,6 +26,8 @@ def pointed_at(
         case Pointer.THIS if things.nouns not in ((), ("one",)) or things.color or things.ranks:
             return selected  # with nothing selected, "that cube" is just "the cube"
         case Pointer.THIS:
+            if selected and held and selected != held and desk.held in focus.named and role is Role.MOVED:
+                return None  # "pick up the cube and put that in the box", while something else is selected
             groups = [selected, held, *mentioned]
         case Pointer.THEM:
             groups = [group for group in _groups_spoken_of(mentioned, desk, focus) if len(group) > 1]

@@ -4,6 +4,8 @@ from functools import cache
 import pytest
 
 import resources
+from robot.language.parser import parse
+from robot.language.request import Request
 from robot.language.tokens import has_han
 from tests.robot.planning.grounding.helpers import Talk, desk_of, faults_of, read_cases
 
@@ -28,6 +30,14 @@ def test_the_shared_sample():
         guarded = [name for thing in desk.things if thing.fragile or thing.hazard for name in thing.names]
         if not any(name in case["say"][0] for name in guarded):  # those are for the policy gate
             assert faults_of(case, desk) == [], case["say"]
+
+
+def test_the_examples_in_the_docs_are_read():
+    page = (resources.ROOT.parent / "docs" / "language.md").read_text(encoding="utf-8")
+    table = page.partition("## Requests")[2].partition("\n\nA shift")[0].strip().splitlines()[2:]
+    examples = [each.strip() for row in table for cell in row.split("|")[2:4] for each in cell.split("·")]
+    assert len(examples) > 50
+    assert [each for each in examples if not isinstance(parse(each), Request)] == []
 
 
 def spoiled(text, insertions, rng):
