@@ -12,6 +12,7 @@ import click
 from app.cli.shared import open_database, print_json, read_scene, read_settings, writing_to
 from app.core.assembly import headless_companion
 from app.core.turn import Turn
+from app.providers.profiles import chat_model
 from app.storage.database import Database
 from robot.arm.local import LocalArm
 from robot.tasks.outcome import Status
@@ -34,6 +35,7 @@ def run_turns(
 
     async def converse(database: Database) -> list[Turn]:
         companion = headless_companion(arm, database)
+        companion.set_model(chat_model(settings))
         turns = [await companion.say(text, plan_only=plan_only, approve=approve) for text in texts]
         await companion.close(park_arm=False)
         return turns

@@ -5,13 +5,14 @@ from __future__ import annotations
 import json
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 import click
 
-from app.cli.shared import NOT_FULFILLED, json_option, print_json, writing_to
+from app.cli.shared import NOT_FULFILLED, json_option, print_json, read_settings, writing_to
 
 T = TypeVar("T")
 
@@ -76,15 +77,56 @@ def motion(
 @json_option
 def matrix(cases: Path | None, jobs: int, out: Path | None, as_json: bool) -> int:
     """The same sentences on every preset, or the cases of your own file, against their expected outcomes."""
-    from app.evaluation.cases import CaseError
     from app.evaluation.matrix import BUILT_IN, MatrixReport, load_matrix, run_cell
 
-    try:
+    with _reporting_bad_cases():
         grid = load_matrix(cases or BUILT_IN)
-    except CaseError as error:
-        raise click.ClickException(str(error)) from None
     entries = [(entry,) for entry in grid.cases]
     return measure("matrix", run_cell, entries, lambda cells: MatrixReport(grid, cells), jobs, out, as_json)
+
+
+@evaluate.command()
+@cases_argument
+@click.option(
+    "--profile", "profiles", multiple=True, help="A model profile, or 'offline'. Repeat it to compare."
+)
+@click.option("--model-only", is_flag=True, help="Switch the grammar, the playbook and the manual off.")
+@click.option("-n", "--limit", type=click.IntRange(min=1), help="Only this many cases, spread over the file.")
+@jobs_option
+@out_option
+@json_option
+def language(
+    cases: Path | None,
+    profiles: tuple[str, ...],
+    model_only: bool,
+    limit: int | None,
+    jobs: int,
+    out: Path | None,
+    as_json: bool,
+) -> int:
+    """Deskhand's own sentences, or your file's. With no --profile, the chat model is used if there is one."""
+    from app.evaluation.cases import read_cases
+    from app.evaluation.language import BUILT_IN, LanguageReport, choose_contenders, run_case
+
+    with _reporting_bad_cases():
+        contenders = choose_contenders(read_settings(), profiles, is_model_only=model_only)
+        chosen = read_cases(cases or BUILT_IN)
+    if limit is not None and limit < len(chosen):
+        chosen = [chosen[index * len(chosen) // limit] for index in range(limit)]
+    runs = [(case, contender) for contender in contenders for case in chosen]
+    return measure(
+        "language", run_case, runs, lambda marks: LanguageReport(contenders, marks), jobs, out, as_json
+    )
+
+
+@contextmanager
+def _reporting_bad_cases() -> Iterator[None]:
+    from app.evaluation.cases import CaseError
+
+    try:
+        yield
+    except CaseError as error:
+        raise click.ClickException(str(error)) from None
 
 
 def measure(

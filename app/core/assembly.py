@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from app.core.clock import SystemClock, VirtualClock
 from app.core.companion import Companion
+from app.providers.profiles import chat_model
+from app.storage.database import Database
+from app.storage.settings import Settings
 from robot.arm.local import LocalArm
 from robot.arm.motion import TICK
 from robot.arm.process.client import ProcessArm
 from robot.world.things import Thing
 
-if TYPE_CHECKING:
-    from app.storage.database import Database
-    from app.storage.settings import Settings
-
 
 def live_companion(things: Sequence[Thing], settings: Settings, database: Database | None) -> Companion:
     """In real time, with the control loop in a process of its own."""
-    return Companion(ProcessArm(things, settings.arm.speed), SystemClock(), database)
+    companion = Companion(ProcessArm(things, settings.arm.speed), SystemClock(), database)
+    companion.set_model(chat_model(settings))
+    return companion
 
 
 def headless_companion(arm: LocalArm, database: Database | None = None) -> Companion:

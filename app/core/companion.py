@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 
 from app.core.bulletin import Bulletin, Listener
 from app.core.clock import Clock
+from app.core.consultation import Model
 from app.core.conversation import Command, Conversation, Reading
 from app.core.dispatcher import Dispatcher, acknowledge
 from app.core.events import (
@@ -107,6 +108,7 @@ class Companion:
         `approve` says yes in advance to whatever would be asked first. Only a front end that speaks for
         the person at this machine may pass it.
         """
+        text = text.encode(errors="replace").decode()  # half of a surrogate pair could not be stored
         control = read_control(text)
         was_busy = control is Control.STOP and self._stop_everything()  # before even saving the message
         talk = self._hear(text, conversation)
@@ -226,6 +228,10 @@ class Companion:
         self._bulletin.publish(PreviewChanged(None))
         home = self._arm.kinematics.home
         await self._arm.set_desk(things if isinstance(things, Desk) else Desk(tuple(things), home, home))
+
+    def set_model(self, model: Model | None, *, exclusively: bool = False) -> None:
+        """Choose what reads the sentences that the grammar cannot or, `exclusively`, all of them."""
+        self._interpreter.model, self._interpreter.is_model_only = model, exclusively
 
     def set_speed(self, speed: float) -> None:
         """In rad/s. Tasks that were rehearsed at the old speed finish at it."""

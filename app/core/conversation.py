@@ -69,7 +69,10 @@ class Conversation:
         return self.stop_thinking() or question is not None
 
     def stop_thinking(self) -> bool:
-        return self.thinking is not None and self.thinking.cancel()
+        call, self.thinking = self.thinking, None
+        if call is not None:
+            call.cancel()
+        return call is not None
 
     def post(self, role: Role, text: str, choices: tuple[str, ...] = ()) -> None:
         self.recent.append((role.value, text))

@@ -1,14 +1,17 @@
-"""Finds out what a sentence means: from the grammar, else the playbook, else a model, else the manual."""
+"""Finds out what a sentence means: from the grammar, the playbook or the manual, or else a model."""
 
 from __future__ import annotations
 
 from app.core.clock import Clock
+from app.core.consultation import Consultation, Model, answer_with
 from app.core.conversation import Command, Conversation, Reading
 from app.core.routines import about_routines
 from app.core.turn import Reader, Turn
+from app.manual import look_up
 from app.storage.playbook import Entry, Playbook
-from robot.language.parser import parse
-from robot.language.request import Request, Unread
+from robot.language.parser import LONGEST_MESSAGE, parse
+from robot.language.request import Ask, Check, Request, Unread
+from robot.phrase import Phrase
 from robot.planning.playbook.routines import key_of
 from robot.tasks.outcome import Finding, Result
 from robot.world.desk import Desk
@@ -16,25 +19,51 @@ from robot.world.desk import Desk
 
 class Interpreter:
     def __init__(self, playbook: Playbook, clock: Clock) -> None:
+        self.model: Model | None = None
+        self.is_model_only = False  # for measuring a model: no grammar, playbook or manual
         self._playbook, self._clock = playbook, clock
 
     def read_offline(
         self, command: Command, conversation: Conversation, desk: Desk
     ) -> Reading | Turn | Unread:
         """A Turn means that the sentence has already been answered."""
-        began = self._clock.monotonic()
+        if self.is_model_only:
+            return Unread(Phrase("reading.grammar_off"))
+        began, text = self._clock.monotonic(), command.text
+        parsed = parse(text, [name for thing in desk.things for name in thing.names])
+        if len(text) > LONGEST_MESSAGE and isinstance(parsed, Unread):
+            return conversation.reply(text, [Finding(Result.REFUSED, parsed.reason)], desk)
         if routine := about_routines(command, conversation, self._playbook):
             return routine
-        parsed = parse(command.text, [name for thing in desk.things for name in thing.names])
-        if isinstance(parsed, Request):
-            return Reading(command, parsed, seconds=self._clock.monotonic() - began)
+        match parsed:
+            # "Where is the log file?" has the shape of a question about the desk.
+            case Request(clauses=(Ask() | Check(),)) if passage := look_up(text, conversation.language):
+                return answer_with(text, passage.cited(conversation.language), conversation, Reader.GRAMMAR)
+            case Request():
+                return Reading(command, parsed, seconds=self._clock.monotonic() - began)
+        return self._from_playbook(command, conversation) or parsed
+
+    def _from_playbook(self, command: Command, conversation: Conversation) -> Reading | None:
+        key = key_of(command.text)
         with conversation.bulletin.reporting_storage_errors():
-            for entry in (Entry.ROUTINE, Entry.READING):
-                if request := self._playbook.find(entry, key_of(command.text)):
-                    return Reading(command, request, Reader.PLAYBOOK, needs_confirming=entry is Entry.READING)
-        return parsed
+            if request := self._playbook.find(Entry.ROUTINE, key):
+                return Reading(command, request, Reader.PLAYBOOK)
+            if request := self._playbook.find(Entry.READING, key):
+                # The model may have leaned on what was said before, so its reading is trusted no more now.
+                is_trusted = self.model is not None and not self.model.confirm_readings
+                return Reading(command, request, Reader.PLAYBOOK, needs_confirming=not is_trusted)
+        return None
 
     async def read_further(
         self, command: Command, unread: Unread, conversation: Conversation, desk: Desk
     ) -> Reading | Turn:
+        """For a sentence that `read_offline` could not read."""
+        passage = None if self.is_model_only else look_up(command.text, conversation.language)
+        if self.model is not None:
+            consultation = Consultation(self.model, command, conversation, desk, self._clock)
+            return await consultation.run(unread, passage)
+        if passage is not None:
+            return answer_with(
+                command.text, passage.cited(conversation.language), conversation, Reader.GRAMMAR
+            )
         return conversation.reply(command.text, [Finding(Result.UNREAD, unread.reason)], desk)

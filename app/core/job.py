@@ -118,6 +118,11 @@ class Job:
         request = standing_alone(task.request, task.goals, desk, task.focus)
         return replace(trace, status=turn.status, reply=turn.reply, request=request, desk=desk)
 
+    def pass_on_failure(self, runner: asyncio.Task[None]) -> None:
+        """Whoever waits for the reply must not wait for ever because it could not be worded."""
+        if not runner.cancelled() and (error := runner.exception()) is not None:
+            self._turn.set_exception(error)
+
     def decide(self, why_not: Phrase | None) -> None:
         """Answer the open confirmation: None approves."""
         if self.confirmation is not None:

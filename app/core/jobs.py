@@ -83,6 +83,7 @@ class Jobs:
             job.tracer.trace = self._save(job.tracer.trace)
         turn = job.next_turn(answering)
         self._running[job] = asyncio.create_task(self._run(job, times_asked))
+        self._running[job].add_done_callback(job.pass_on_failure)
         return await turn
 
     async def _run(self, job: Job, times_asked: int) -> None:

@@ -12,8 +12,8 @@ class Reader(StrEnum):
     """What understood the words."""
 
     GRAMMAR = "grammar"
-    MODEL = "model"
     PLAYBOOK = "playbook"
+    MODEL = "model"
     FALLBACK = "fallback"  # the model was asked and failed, so the reply is the offline one
 
 

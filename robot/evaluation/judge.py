@@ -134,7 +134,8 @@ class Judge:
         return bool(np.linalg.norm(offset, ord=2 if self._things[base].kind.is_round else np.inf) < 0.5)
 
     def _is_in(self, name: str, container: str) -> bool:
-        underside = self._at(name)[2] - min(self._things[name].size) / 2
+        up = np.abs(self._simulation.data.body(name).xmat[6:])
+        underside = self._at(name)[2] - self._things[name].size[int(up.argmax())] / 2
         is_piled = any(self._touches(name, other) for other in self._things if other not in (name, container))
         is_low = underside < max(self._things[container].top - 0.002, 0.012)
         return self._is_over(name, container) and bool(is_low or is_piled) and not self._touches(name, ARM)

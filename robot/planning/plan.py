@@ -10,6 +10,8 @@ from robot.planning.rehearsal import Rehearsal
 from robot.skills.skill import Action, Skill
 from robot.world.desk import Desk
 
+MOST_STEPS = 200
+
 
 class NoPlanError(Exception):
     """Carries the physical reason."""
@@ -17,6 +19,11 @@ class NoPlanError(Exception):
     def __init__(self, reason: Phrase) -> None:
         super().__init__(reason.key)
         self.reason = reason
+
+
+class TooManyStepsError(NoPlanError):
+    def __init__(self) -> None:
+        super().__init__(Phrase("plan.too_long", most=MOST_STEPS))
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -14,7 +15,7 @@ from robot.planning.arrangements import recipes_for
 from robot.planning.goal import Aim, Gesture, Goal, GoHome, MoveHand, PointAt, SetGripper, Wave
 from robot.planning.labels import destination_of
 from robot.planning.moves import BoxedInError, Mover, RehearsalListener
-from robot.planning.plan import LeftOut, NoPlanError, Plan, Stage, Step
+from robot.planning.plan import MOST_STEPS, LeftOut, NoPlanError, Plan, Stage, Step, TooManyStepsError
 from robot.planning.rehearsal import obstacle_name
 from robot.planning.spots import in_the_way_at, spots_for
 from robot.skills import gestures
@@ -24,7 +25,6 @@ from robot.world.desk import Desk
 from robot.world.facts import At, Beside, Held, In, On, OnDesk, Placement, Row, Tower
 from robot.world.things import Thing
 
-MOST_STEPS = 200
 _GESTURES_REHEARSED = 4
 _NEIGHBOURS_CONSIDERED = 4
 
@@ -49,7 +49,7 @@ class Planner:
     def plan(self, goal: Goal, desk: Desk) -> Plan:
         """Raises NoPlanError when no part of the goal can be met."""
         if 2 * sum(max(len(aim.subjects), 1) for aim in goal.aims) > MOST_STEPS:
-            raise NoPlanError(Phrase("plan.too_long", most=MOST_STEPS))
+            raise TooManyStepsError
         mover = Mover(self.arm, desk, self.speed, self.listener)
         mover.misses = self.misses
         return _Search(mover).meet(goal.aims, desk, _Context(goal.keep_off), ordered=goal.ordered)
@@ -247,8 +247,8 @@ def _occupants_of(placement: Placement, desk: Desk) -> list[Thing]:
 
 def _reluctance(aim: Aim, desk: Desk, candidates: Sequence[Aim]) -> tuple[float, ...]:
     """Orders the aims of a goal: what is in hand, then what is free to move, and what needs approval last."""
-    if not isinstance(aim, Placement) or len(candidates) == 1:
-        return (0.0,)
+    if not isinstance(aim, Placement):
+        return (math.inf,)  # a tower is built once its base is in place
     thing = desk[aim.thing]
     landmark_will_move = any(_landmark_of(aim) in other.subjects for other in candidates)
     is_blocked = bool(desk.on_top_of(thing) or _occupants_of(aim, desk))

@@ -5,11 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from robot.language.request import Clause
-from robot.phrase import Phrase
 from robot.planning.goal import Goal
 from robot.planning.grounding import Answer, Branch, Focus, Impossible, Refusal, Unclear, ground
-from robot.planning.plan import NoPlanError, Plan, Step
-from robot.planning.planner import MOST_STEPS, Planner
+from robot.planning.plan import MOST_STEPS, Plan, Step, TooManyStepsError
+from robot.planning.planner import Planner
 from robot.safety.policy import Level, judge_aim
 from robot.tasks.outcome import Finding, Result
 from robot.world.desk import Desk
@@ -51,6 +50,8 @@ def draw_up(
     clauses: tuple[Clause, ...], desk: Desk, focus: Focus, planner: Planner
 ) -> Agenda | Unclear | Impossible:
     """Raises NoPlanError if a goal is understood but cannot be met."""
+    if 2 * len(clauses) > MOST_STEPS:
+        raise TooManyStepsError
     items: list[Item] = []
     while clauses:
         item = Item(clauses, focus, desk)
@@ -74,7 +75,7 @@ def draw_up(
                 desk = item.plan.end if item.plan else desk
         items.append(item)
         if len(Agenda(tuple(items), focus).steps) > MOST_STEPS:
-            raise NoPlanError(Phrase("plan.too_long", most=MOST_STEPS))
+            raise TooManyStepsError
     return Agenda(tuple(items), focus)
 
 

@@ -9,7 +9,7 @@ from robot.phrase import Phrase
 from robot.planning.goal import Goal
 from robot.planning.grounding import Focus, Impossible, Unclear
 from robot.planning.labels import describe
-from robot.planning.plan import NoPlanError
+from robot.planning.plan import NoPlanError, TooManyStepsError
 from robot.planning.planner import Planner
 from robot.tasks.agenda import Agenda, draw_up, needs_arm
 from robot.tasks.approval import Approval
@@ -57,6 +57,8 @@ class Task:
             elif agenda := self._accept(self._draw_up(self._arm.desk, Planner(self._arm.kinematics))):
                 self.on_understood(agenda.focus)
                 self.findings += [finding for item in agenda.items for finding in item.findings]
+        except TooManyStepsError as error:
+            self.findings.append(Finding(Result.REFUSED, error.reason))
         except NoPlanError as error:
             self.findings.append(Finding(Result.IMPOSSIBLE, error.reason))
         except EndedError as error:

@@ -133,15 +133,20 @@ class Simulation:
         self._first_state = np.empty(mujoco.mj_stateSize(self.model, _WHOLE_STATE))
         mujoco.mj_getState(self.model, self.data, self._first_state, _WHOLE_STATE)
 
-    def save_replay(self, folder: Path) -> None:
-        """Write all that plain MuJoCo needs to repeat the run since `start_recording`."""
+    def recorded_commands(self) -> Array:
+        """One row of targets for each physics step since `start_recording`."""
         if self._recording is None:
             raise RuntimeError("nothing was recorded")
+        return np.concatenate(self._recording)
+
+    def save_replay(self, folder: Path) -> None:
+        """Write all that plain MuJoCo needs to repeat the recorded run."""
+        commands = self.recorded_commands()
         folder.mkdir(parents=True, exist_ok=True)
         compiled = np.empty(mujoco.mj_sizeModel(self.model), dtype=np.uint8)
         mujoco.mj_saveModel(self.model, None, compiled)
         (folder / "model.mjb").write_bytes(compiled.tobytes())
-        np.savez(folder / "run.npz", version=1, state=self._first_state, ctrl=np.concatenate(self._recording))
+        np.savez(folder / "run.npz", version=1, state=self._first_state, ctrl=commands)
 
 
 def _mismatched(shared: mujoco.MjModel, mismatch: Mismatch) -> mujoco.MjModel:
