@@ -125,7 +125,7 @@ def placed(
 ) -> list[Thing]:
     """The things in some places of a ranking, counted from 0, with all that tie with them."""
     values = sorted(map(measure, things))
-    if places.stop > len(values):
+    if not 0 <= places.start < places.stop <= len(values):
         return []
     low, high = values[places.start] - slack, values[places.stop - 1] + slack
     return sorted((thing for thing in things if low < measure(thing) < high), key=measure)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import dropwhile
 from typing import cast
 
 from robot.language.building.found import Found, Mismatch, builds
@@ -39,6 +40,7 @@ from robot.language.tokens import words_of
 Clauses = tuple[Clause, ...]
 
 MOST_TIMES = 20
+_RETRACTIONS = (Repeat(Recall.UNDO), Remark(Talk.NOTED))
 _FIXED_KINDS = frozenset({"box", "bowl", "tray", "pad"})
 
 
@@ -244,10 +246,9 @@ def request_from(found: Found) -> Request:
     dangers = list(_dangers(clauses))
     if dangers and not all(map(_stands_alone, clauses)):
         return Request((dangers[0],))  # "pick it up and throw it" picks nothing up
-    if any(isinstance(each, Repeat) and each.recall is Recall.UNDO for each in clauses[1:]) and any(
-        isinstance(each, Action | OneOf) for each in clauses[:1]
-    ):
-        raise Mismatch  # taken back in the same breath
+    after_an_action = dropwhile(lambda clause: not isinstance(clause, Action | OneOf | If), clauses)
+    if any(clause in _RETRACTIONS for clause in after_an_action):
+        raise Mismatch  # taken back in the same breath, wholly or in part
     tasks = [each for each in clauses if not (isinstance(each, Remark) and each.talk is not Talk.NOTED)]
     return Request(_finished(tasks or clauses[-1:]))
 

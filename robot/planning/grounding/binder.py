@@ -73,7 +73,7 @@ class Binder:
             found = self._narrowed(replace(things, parts=()), found, setting)
         else:
             found = self.candidates(things, setting)
-        if not found:
+        if not found or (things.count is not None and things.count < 1):
             raise self._missing(things, setting)
         if things.amount is Amount.ANY:
             return self._any(things, found, setting)

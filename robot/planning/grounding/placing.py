@@ -82,7 +82,7 @@ def evident_landmarks(binder: Binder, to: Place) -> tuple[Thing, ...]:
 def aims_for(binder: Binder, things: Sequence[Thing], to: Place, *, is_group: bool = False) -> list[Aim]:
     relation = to.relation
     if relation is Relation.AWAY:
-        return _tidied(binder, things, is_group)
+        return _tidied(binder, _not_barred(binder, things, relation, None, is_group), is_group)
     if relation is Relation.BETWEEN and to.landmark is not None:
         return _between(binder, things, to.landmark)
     if relation is Relation.UNSAID:
