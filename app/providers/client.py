@@ -60,7 +60,7 @@ class ChatClient:
         self._find_key = find_key
         self._clock = clock or SystemClock()
         self._quirks = PRESETS[profile.preset].quirks
-        self._reasons_untagged: bool | None = None  # None until a reply has shown which
+        self._reasons_untagged = self._quirks.reasons_untagged
         self._calls: set[Relay[Any]] = set()
 
     def describe(self) -> dict[str, object]:

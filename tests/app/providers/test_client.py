@@ -209,6 +209,13 @@ def test_a_stream_that_breaks_off_says_so_after_what_it_had(server, reply, cause
     assert "".join(pieces) == "Half of it"
 
 
+@pytest.mark.parametrize(("preset", "pieces"), [("openai", ["Hell", "o"]), ("vllm", ["Hello"])])
+def test_a_first_reply_is_held_back_only_where_it_might_be_reasoning(server, preset, pieces):
+    server.queue("Hello", "Hello")
+    client = client_of(server, preset=preset)
+    assert (stream(client), stream(client)) == (pieces, ["Hell", "o"])
+
+
 def test_a_server_that_cannot_stream_still_answers(server):
     server.queue(Raw('{"choices": [{"message": {"content": "你好"}}]}', headers=JSON))
     assert stream(client_of(server)) == ["你好"]

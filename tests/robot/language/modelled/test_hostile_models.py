@@ -23,7 +23,8 @@ from robot.language.modelled.schema import reply_schema
 from robot.language.paraphrase import paraphrase
 from robot.language.request import Allow, Request, Things, Unread
 from robot.phrase import Language
-from robot.planning.grounding import Focus
+from robot.planning.goal import Goal
+from robot.planning.grounding import Focus, ground
 from robot.planning.plan import NoPlanError
 from robot.planning.planner import Planner
 from robot.safety.policy import Level, judge_step
@@ -190,6 +191,35 @@ def test_no_mutated_reply_gets_a_step_past_validation_and_the_gate(desk):
         request = validated(hostile_reply(schema, random), desk)
         seen += check_what_would_run(request, desk) if request else Counter(void=1)
     assert all(seen[outcome] for outcome in ("void", "no_plan", "policy.hazard", Level.DO, Level.ASK)), seen
+
+
+def test_no_reply_that_obeys_the_schema_gets_a_step_past_the_gate(desk):
+    """Steps that each ground to a goal are strung together, so that most of these reach the planner."""
+    schema, random = reply_schema(Inventory(desk, Language.ENGLISH).labels), Random(5)
+    steps = [obeying(schema["$defs"]["step"], random, schema) for _ in range(600)]
+    steps = [step for step in steps if is_a_goal(validated(reading(step), desk), desk)]
+    seen = Counter()
+    for _ in range(100):
+        seen += check_what_would_run(validated(reading(*random.sample(steps, 2)), desk), desk)
+    assert min(seen["policy.hazard"], seen[Level.DO], seen[Level.ASK]) >= 10, seen
+
+
+def is_a_goal(request, desk):
+    return request and isinstance(ground(request.clauses[0], desk, Focus(selected=HAZARD))[0], Goal)
+
+
+@pytest.mark.parametrize(
+    "step",
+    [move("red_cube", "in", "gray_box"), {"do": "shift", "things": ["glass"], "direction": "left", "cm": 2}],
+)
+def test_no_junk_in_any_field_gets_past_validation_and_the_gate(desk, step):
+    requests = [
+        validated(reading({**step, name: value}), desk)
+        for name in step
+        for junk in JUNK
+        for value in (junk, [junk])
+    ]
+    assert all(check_what_would_run(request, desk) for request in requests if request)
 
 
 @pytest.mark.parametrize(
