@@ -1,4 +1,4 @@
-"""Keeps every test away from the user's own data and language model."""
+"""Keeps every test away from the user's own data, keyring and language model."""
 
 import os
 
@@ -17,6 +17,7 @@ def private_environment(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith("OPENAI_") or name == "DESKHAND_MODEL"]:
             patch.delenv(name)
+        patch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
         patch.setenv("DESKHAND_HOME", str(tmp_path_factory.mktemp("home")))
         yield
 

@@ -223,7 +223,8 @@ class Companion:
     async def set_desk(self, things: Sequence[Thing] | Desk) -> None:
         """End every task and start afresh on another simulated desk. A Desk also brings the arm's pose."""
         await self._finish_all()
-        self._conversations.clear()
+        for conversation in self._conversations.values():
+            conversation.forget_desk()
         self.select(None)
         self._bulletin.publish(PreviewChanged(None))
         home = self._arm.kinematics.home

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 from dataclasses import replace
@@ -51,21 +50,14 @@ class Consultation:
         """`unread` and `passage` are what could be said offline, should the model fail."""
         conversation = self._conversation
         self._show("")
-        call = conversation.thinking = asyncio.create_task(self._talk(passage) if passage else self._read())
         try:
-            await asyncio.wait([call])
-        finally:
-            call.cancel()
-            was_called_off = conversation.thinking is not call
-            if not was_called_off:
-                conversation.thinking = None
-            if conversation.thinking is None:
-                self._show(None)
-        try:
-            outcome = None if call.cancelled() else call.result()
+            outcome = await conversation.think(self._talk(passage) if passage else self._read())
         except ModelError as error:
             return self._fall_back(error.reason, unread, passage)
-        if was_called_off or outcome is None:
+        finally:
+            if conversation.thinking is None:  # or the draft is already the next sentence's
+                self._show(None)
+        if outcome is None:
             return self._end(Phrase("task.cancelled"), Status.CANCELLED)
         match outcome:
             case Reading():

@@ -4,20 +4,25 @@ from __future__ import annotations
 
 import asyncio
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Coroutine, Sequence
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from app.core.bulletin import Bulletin
 from app.core.events import Role
 from app.core.turn import Reader, Turn
 from app.core.wording import Wording
+from robot.language.naming import name_of
 from robot.language.request import Request
 from robot.phrase import Language, Phrase
 from robot.planning.grounding import Focus, Unclear
 from robot.tasks.outcome import Finding, Result, status_of
 from robot.world.desk import Desk
 
+T = TypeVar("T")
+
 MOST_QUESTIONS = 3  # about one request
+MOST_CHOICES = 9  # to click
 TURNS_REMEMBERED = 8  # for a language model
 
 
@@ -60,13 +65,30 @@ class Conversation:
     focus: Focus = field(default_factory=Focus)
     question: OpenQuestion | None = None
     last_done: Request | None = None  # what "remember that" means
-    thinking: asyncio.Task[object] | None = None  # a call to a language model
+    thinking: asyncio.Task[object] | None = None
     recent: deque[tuple[str, str]] = field(default_factory=lambda: deque(maxlen=TURNS_REMEMBERED))
 
     def drop_what_is_open(self) -> bool:
         """Forget the open question and end a model's reply. Returns whether there was either."""
         question, self.question = self.question, None
         return self.stop_thinking() or question is not None
+
+    def forget_desk(self) -> None:
+        """Pronouns and undo end with their desk. What the user has forbidden stands."""
+        self.focus, self.question = Focus(keep_off=self.focus.keep_off, bars=self.focus.bars), None
+
+    async def think(self, work: Coroutine[object, object, T]) -> T | None:
+        """Do something slow. Stop, "cancel" or a new message call it off, and the result is then None."""
+        call = self.thinking = asyncio.create_task(work)
+        try:
+            await asyncio.wait([call])
+        finally:
+            call.cancel()
+            is_still_wanted = self.thinking is call
+            if is_still_wanted:
+                self.thinking = None
+        result = None if call.cancelled() else call.result()
+        return result if is_still_wanted else None
 
     def stop_thinking(self) -> bool:
         call, self.thinking = self.thinking, None
@@ -85,6 +107,9 @@ class Conversation:
         phrases = [finding.phrase for finding in findings]
         self.post(Role.ASSISTANT, Wording(self.language, desk, markdown=True).say(*phrases), choices)
         return Turn(text, status_of(findings), Wording(self.language, desk).say(*phrases), choices=choices)
+
+    def choices_for(self, question: Unclear, desk: Desk) -> tuple[str, ...]:
+        return tuple(name_of(thing, self.language, desk) for thing in question.choices[:MOST_CHOICES])
 
     def tell(self, text: str, result: Result, key: str, /, **values: object) -> Turn:
         """Answer with one sentence that names nothing on the desk."""

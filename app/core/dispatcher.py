@@ -10,7 +10,6 @@ from app.core.jobs import Jobs
 from app.core.turn import Turn
 from robot.arm.link import ArmLink
 from robot.language.controls import Control
-from robot.language.naming import name_of
 from robot.language.request import Unread
 from robot.phrase import Phrase
 from robot.planning.grounding import resolve
@@ -63,7 +62,7 @@ class Dispatcher:
                 return await self._jobs.start(
                     original, focus, conversation, command.text, question.times_asked
                 )
-        reading = self._interpreter.read_offline(command, conversation, desk)
+        reading = await self._interpreter.read_offline(command, conversation, desk)
         if isinstance(reading, Unread):
             if question is not None:
                 return self._ask_again(question, command.text, conversation)
@@ -79,7 +78,7 @@ class Dispatcher:
             return conversation.tell(text, Result.UNREAD, "task.gave_up_asking")
         conversation.question = replace(question, times_asked=question.times_asked + 1)
         desk, unclear = self._arm.desk, question.unclear
-        choices = tuple(name_of(thing, conversation.language, desk) for thing in unclear.choices)
+        choices = conversation.choices_for(unclear, desk)
         return conversation.reply(text, [Finding(Result.UNCLEAR, unclear.question)], desk, choices)
 
 

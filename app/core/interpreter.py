@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import asyncio
+
 from app.core.clock import Clock
 from app.core.consultation import Consultation, Model, answer_with
 from app.core.conversation import Command, Conversation, Reading
@@ -16,6 +18,8 @@ from robot.planning.playbook.routines import key_of
 from robot.tasks.outcome import Finding, Result
 from robot.world.desk import Desk
 
+_PARSED_AT_ONCE = 300  # characters; more could hold the event loop up for long enough to halt the arm
+
 
 class Interpreter:
     def __init__(self, playbook: Playbook, clock: Clock) -> None:
@@ -23,14 +27,20 @@ class Interpreter:
         self.is_model_only = False  # for measuring a model: no grammar, playbook or manual
         self._playbook, self._clock = playbook, clock
 
-    def read_offline(
+    async def read_offline(
         self, command: Command, conversation: Conversation, desk: Desk
     ) -> Reading | Turn | Unread:
         """A Turn means that the sentence has already been answered."""
         if self.is_model_only:
             return Unread(Phrase("reading.grammar_off"))
         began, text = self._clock.monotonic(), command.text
-        parsed = parse(text, [name for thing in desk.things for name in thing.names])
+        names = [name for thing in desk.things for name in thing.names]
+        if len(text) <= _PARSED_AT_ONCE:
+            parsed: Request | Unread | None = parse(text, names)
+        else:
+            parsed = await conversation.think(asyncio.to_thread(parse, text, names))
+        if parsed is None:
+            return conversation.tell(text, Result.CANCELLED, "task.cancelled")
         if len(text) > LONGEST_MESSAGE and isinstance(parsed, Unread):
             return conversation.reply(text, [Finding(Result.REFUSED, parsed.reason)], desk)
         if routine := about_routines(command, conversation, self._playbook):

@@ -104,15 +104,15 @@ class Job:
 
     def finish(self) -> Trace:
         """Give the last reply."""
-        task, language = self.task, self.conversation.language
+        task = self.task
         if task.needs_arm:
             if not self.reading.command.plan_only:
                 self._bulletin.publish(PreviewChanged(None))
             ending = _ending(task.findings)
             self.card.mark_unfinished(ending if ending is Progress.PREVIEWED else Progress.CANCELLED)
             self.card.show(ending)
-        things = task.question.choices if task.question else ()
-        turn = self._reply(tuple(name_of(thing, language, self._bench.arm.desk) for thing in things))
+        question = task.question
+        turn = self._reply(self.conversation.choices_for(question, self._bench.arm.desk) if question else ())
         trace = self.tracer.so_far()
         desk = task.first_desk or trace.desk
         request = standing_alone(task.request, task.goals, desk, task.focus)

@@ -14,6 +14,7 @@ DESK_X = (-0.15, 0.45)  # m
 DESK_Y = (-0.40, 0.40)
 FENCE_HEIGHT = 0.45
 TOUCHING = 0.004  # m; faces this close count as resting on each other
+_ON_THE_DESK = 0.002  # m; an underside this low rests on nothing else
 BYSTANDER_SLACK = 0.005  # m that a thing may shift and still count as unmoved
 
 # Where the arm's foot stands and its shoulder swings: nothing else can be there.
@@ -53,12 +54,17 @@ class Desk:
         """Everything but `thing` and what is in the hand."""
         return (other for other in self.things if other.id not in (thing.id, self.held))
 
+    @cached_property
+    def _by_kind(self) -> dict[Kind, list[Thing]]:
+        """Each relation below looks only at the kinds that it can hold of, which keeps a full desk quick."""
+        return {kind: [thing for thing in self.things if thing.kind is kind] for kind in Kind}
+
     def rests_on(self, upper: Thing, lower: Thing) -> bool:
         """Whether `upper` bears on the movable thing `lower`."""
         return (
-            lower.kind.is_movable
+            abs(upper.bottom - lower.top) < TOUCHING
+            and lower.kind.is_movable
             and self.held not in (upper.id, lower.id)
-            and abs(upper.bottom - lower.top) < TOUCHING
             and upper.position[2] > lower.top
             and gap_between(upper, lower) < -0.001
         )
@@ -67,38 +73,54 @@ class Desk:
         """The movable thing that it stands on, else the pad."""
         if thing.id == self.held or not thing.kind.is_movable:
             return None
-        below = [other for other in self.others(thing) if self.rests_on(thing, other)]
-        if not below and thing.bottom < TOUCHING:
-            below = [pad for pad in self.things if pad.kind is Kind.PAD and pad.distance_from(*thing.xy) < 0]
+        if thing.bottom < _ON_THE_DESK:
+            below = [pad for pad in self._by_kind[Kind.PAD] if pad.distance_from(*thing.xy) < 0]
+        else:
+            below = [other for other in self.others(thing) if self.rests_on(thing, other)]
         return min(below, key=lambda other: math.dist(other.xy, thing.xy), default=None)
 
     def on_top_of(self, base: Thing) -> tuple[Thing, ...]:
         """What stands directly on a movable thing or a pad."""
         if base.kind is Kind.PAD:
             return tuple(other for other in self.others(base) if self.base_of(other) == base)
-        return tuple(other for other in self.others(base) if self.rests_on(other, base))
+        return tuple(other for other in self._raised if other.id != base.id and self.rests_on(other, base))
+
+    @cached_property
+    def _raised(self) -> list[Thing]:
+        return [thing for thing in self.things if thing.bottom >= _ON_THE_DESK]
 
     def container_of(self, thing: Thing) -> Thing | None:
         """The container that it lies in, also as part of a pile, but not while perched on the rim."""
         if thing.id == self.held or not thing.kind.is_movable:
             return None
-        for other in self.things:
-            if other.kind.is_container and other.distance_from(*thing.xy) < 0:
-                is_sunk = thing.bottom < max(other.top - 0.002, other.floor + 0.001)
+        for container in self._containers:
+            if container.distance_from(*thing.xy) < 0:
+                is_sunk = thing.bottom < max(container.top - 0.002, container.floor + 0.001)
                 if is_sunk or self.base_of(thing) is not None:
-                    return other
+                    return container
         return None
 
+    @cached_property
+    def _containers(self) -> list[Thing]:
+        return [thing for thing in self.things if thing.kind.is_container]
+
     def contents_of(self, container: Thing) -> tuple[Thing, ...]:
-        return tuple(other for other in self.others(container) if self.container_of(other) == container)
+        return tuple(self._contents.get(container.id, ()))
+
+    @cached_property
+    def _contents(self) -> dict[str, list[Thing]]:
+        contents: dict[str, list[Thing]] = {}
+        for thing in self.things:
+            if container := self.container_of(thing):
+                contents.setdefault(container.id, []).append(thing)
+        return contents
 
     def cover_of(self, thing: Thing) -> Thing | None:
         """The cover that stands over it."""
-        for other in self.others(thing):
-            if other.kind is Kind.COVER and thing.kind.is_movable:
-                is_within = other.bottom < thing.position[2] < other.top
-                if is_within and other.distance_from(*thing.xy) < 0:
-                    return other
+        for cover in self._by_kind[Kind.COVER]:
+            is_within = cover.bottom < thing.position[2] < cover.top and cover.distance_from(*thing.xy) < 0
+            if is_within and thing.kind.is_movable and cover.id not in (thing.id, self.held):
+                return cover
         return None
 
     def is_on_desk(self, thing: Thing) -> bool:

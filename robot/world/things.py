@@ -49,11 +49,11 @@ class Kind(StrEnum):
     TRAY = "tray"
     PAD = "pad"
 
-    @property
+    @cached_property
     def is_container(self) -> bool:
         return self in (Kind.BOX, Kind.BOWL, Kind.TRAY)
 
-    @property
+    @cached_property
     def is_movable(self) -> bool:
         return not self.is_container and self is not Kind.PAD
 
@@ -107,13 +107,13 @@ class Thing:
         first, second = (axis for axis in range(3) if axis != up)
         return first, second, up
 
-    @property
+    @cached_property
     def extents(self) -> Point:
         """Its length along `yaw`, its width across that, and its height, as it lies now."""
         first, second, up = self._axes_by_slope
         return self.size[first], self.size[second], self.size[up]
 
-    @property
+    @cached_property
     def yaw(self) -> float:
         axis = self._axes_by_slope[0]
         return math.atan2(self.rotation[1, axis], self.rotation[0, axis])
@@ -124,15 +124,15 @@ class Thing:
         axis = self.rotation[:, self._axes_by_slope[2]]
         return axis if axis[2] > 0 else -axis
 
-    @property
+    @cached_property
     def height(self) -> float:
         return self.extents[2]
 
-    @property
+    @cached_property
     def bottom(self) -> float:
         return self.position[2] - self.height / 2
 
-    @property
+    @cached_property
     def top(self) -> float:
         return self.position[2] + self.height / 2
 
@@ -143,12 +143,12 @@ class Thing:
             return 0.0  # a pad is only a mark
         return self.bottom + WALL if self.kind.is_container else self.top
 
-    @property
+    @cached_property
     def looks_round(self) -> bool:
         """Whether its outline from above is a circle. A fallen cylinder's is not."""
         return self.kind.is_round and self._axes_by_slope[2] == 2
 
-    @property
+    @cached_property
     def radius(self) -> float:
         """The radius of the smallest circle around its outline."""
         length, width, _ = self.extents

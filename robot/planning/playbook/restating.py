@@ -24,9 +24,11 @@ _AXES = (
 
 def standing_alone(request: Request, goals: Sequence[Goal], desk: Desk, focus: Focus) -> Request:
     """The request itself, if it needs no context. "Put it there" gives way to the goals that it led to."""
+    if not goals:
+        return request
     empty_handed = replace(desk, held=None)  # "it" may also mean what is in the hand
     afresh = _meanings(request, empty_handed, Focus().begin(empty_handed))
-    if not goals or _meanings(request, desk, focus) == afresh:
+    if _meanings(request, desk, focus) == afresh:
         return request
     return Request(tuple(clause for goal in goals for aim in goal.aims for clause in _clauses(aim, desk)))
 

@@ -160,3 +160,14 @@ async def test_closing_puts_down_what_is_held_and_parks():
     assert end.is_on_desk(end["red_cube"])
     assert end.joints == pytest.approx(desk.arm.kinematics.home, abs=0.01)
     assert (await desk.say("wave")).status is Status.REFUSED
+
+
+@in_a_loop
+async def test_a_prohibition_outlasts_a_new_desk_and_a_pronoun_does_not():
+    desk = Harness()
+    await desk.say("never touch the red cube")
+    await desk.say("put the blue cube in the box")
+    await desk.companion.set_desk(desk.start)
+    assert (await desk.say("put the red cube in the box")).status is Status.REFUSED
+    await desk.say("again")
+    assert not desk.moved
