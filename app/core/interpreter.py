@@ -12,7 +12,7 @@ from app.core.turn import Reader, Turn
 from app.manual import look_up
 from app.storage.playbook import Entry, Playbook
 from robot.language.parser import LONGEST_MESSAGE, parse
-from robot.language.request import Ask, Check, Request, Unread
+from robot.language.request import Ask, Check, Claim, Request, Unread
 from robot.phrase import Phrase
 from robot.planning.playbook.routines import key_of
 from robot.tasks.outcome import Finding, Result
@@ -47,7 +47,9 @@ class Interpreter:
             return routine
         match parsed:
             # "Where is the log file?" has the shape of a question about the desk.
-            case Request(clauses=(Ask() | Check(),)) if passage := look_up(text, conversation.language):
+            case Request(clauses=(Ask(things=things) | Check(Claim(things)),)) if things.nouns and (
+                passage := look_up(text, conversation.language)
+            ):
                 return answer_with(text, passage.cited(conversation.language), conversation, Reader.GRAMMAR)
             case Request():
                 return Reading(command, parsed, seconds=self._clock.monotonic() - began)

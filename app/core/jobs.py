@@ -113,7 +113,8 @@ class Jobs:
         return trace
 
     def _learn(self, job: Job, trace: Trace) -> None:
-        job.conversation.last_done = trace.request
+        if job.task.goals:
+            job.conversation.last_done = trace.request
         if job.reading.source is Reader.MODEL and job.task.has_moved:
             with self._bulletin.reporting_storage_errors():
                 self._playbook.keep(Entry.READING, key_of(trace.text), trace.request)

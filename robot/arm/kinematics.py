@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Protocol
 
 from robot.world.desk import Joints
@@ -16,6 +17,13 @@ from robot.world.things import Array, Point
 
 FINGERTIP: Point = (0.0, 0.0, 0.0)
 PAD_CENTRE = 0.005  # m from the fingertip back to the middle of the gripping pad
+
+
+class Part(StrEnum):
+    """What a person can ask to have turned."""
+
+    BASE = "base"
+    WRIST = "wrist"
 
 
 @dataclass(frozen=True)
@@ -69,6 +77,9 @@ class Kinematics(Protocol):
 
     def gripper_for(self, gap: float, depth: float = 0.0) -> float:
         """The gripper angle that leaves `gap` metres between the jaws, as far in as `depth` from the tips."""
+
+    def turned(self, joints: Joints, part: Part, angle: float) -> Joints | None:
+        """With one part turned anticlockwise as seen from above, or None if it cannot turn that far."""
 
     def tucked(self, joints: Joints) -> Joints:
         """A posture facing the same way with the hand high and drawn in, in which it is safe to swing."""

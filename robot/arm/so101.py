@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from robot.arm.kinematics import FINGERTIP, Frame, HandPose, wrapped
+from robot.arm.kinematics import FINGERTIP, Frame, HandPose, Part, wrapped
 from robot.world.desk import Joints
 from robot.world.things import Point
 
@@ -121,6 +121,12 @@ class So101:
                 break
         low, high = self.limits[-1]
         return min(max(*angles, low), high)
+
+    def turned(self, joints: Joints, part: Part, angle: float) -> Joints | None:
+        index, sign = (0, -1) if part is Part.BASE else (4, 1)
+        wanted, (low, high) = joints[index] + sign * angle, self.limits[index]
+        is_within = low + _LIMIT_MARGIN <= wanted <= high - _LIMIT_MARGIN
+        return (*joints[:index], wanted, *joints[index + 1 :]) if is_within else None
 
     def tucked(self, joints: Joints) -> Joints:
         return (joints[0], -0.9, -0.3, 1.2, joints[4], joints[5])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from robot.arm.kinematics import Part
 from robot.world.facts import Held, Placement, Row, Tower
 
 
@@ -47,7 +48,15 @@ class MoveHand(_Gesture):
     dz: float
 
 
-Gesture = PointAt | Wave | GoHome | SetGripper | MoveHand
+@dataclass(frozen=True)
+class TurnPart(_Gesture):
+    """Anticlockwise as seen from above, in radians. The base then swings to the user's right."""
+
+    part: Part
+    angle: float
+
+
+Gesture = PointAt | Wave | GoHome | SetGripper | MoveHand | TurnPart
 Aim = Placement | Held | Tower | Row | Gesture
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from robot.phrase import Phrase
-from robot.planning.goal import Aim, GoHome, MoveHand, PointAt, SetGripper, Wave
+from robot.planning.goal import Aim, Gesture, GoHome, MoveHand, PointAt, SetGripper, TurnPart, Wave
 from robot.world.desk import Desk
 from robot.world.facts import At, Beside, Held, In, On, OnDesk, Placement, Row, Tower
 
@@ -47,9 +47,7 @@ def describe(aims: tuple[Aim, ...], desk: Desk, tense: str) -> tuple[Phrase, ...
     return (*placements, *others)
 
 
-def _describe_one(
-    aim: Held | Tower | Row | PointAt | Wave | GoHome | SetGripper | MoveHand, desk: Desk, tense: str
-) -> Phrase:
+def _describe_one(aim: Held | Tower | Row | Gesture, desk: Desk, tense: str) -> Phrase:
     match aim:
         case Held():
             return Phrase(f"{tense}.hold", thing=desk[aim.thing])
@@ -66,3 +64,5 @@ def _describe_one(
             return Phrase(f"{tense}.open" if aim.is_open else f"{tense}.close")
         case MoveHand():
             return Phrase(f"{tense}.move_hand")
+        case TurnPart():
+            return Phrase(f"{tense}.turn_{aim.part}")

@@ -12,7 +12,7 @@ from robot.arm.kinematics import Kinematics
 from robot.arm.motion import DEFAULT_SPEED
 from robot.phrase import Phrase
 from robot.planning.arrangements import recipes_for
-from robot.planning.goal import Aim, Gesture, Goal, GoHome, MoveHand, PointAt, SetGripper, Wave
+from robot.planning.goal import Aim, Gesture, Goal, GoHome, MoveHand, PointAt, SetGripper, TurnPart, Wave
 from robot.planning.labels import destination_of
 from robot.planning.moves import BoxedInError, Mover, RehearsalListener
 from robot.planning.plan import MOST_STEPS, LeftOut, NoPlanError, Plan, Stage, Step, TooManyStepsError
@@ -22,7 +22,7 @@ from robot.skills import gestures
 from robot.skills.skill import Skill
 from robot.skills.workspace import Hindrances
 from robot.world.desk import Desk
-from robot.world.facts import At, Beside, Held, In, On, OnDesk, Placement, Row, Tower
+from robot.world.facts import At, Held, In, On, OnDesk, Placement, Row, Tower, landmark_of
 from robot.world.things import Thing
 
 _GESTURES_REHEARSED = 4
@@ -62,17 +62,6 @@ def is_met(aim: Aim, desk: Desk) -> bool:
 
 def _after(steps: Sequence[Step], desk: Desk) -> Desk:
     return steps[-1].rehearsal.after if steps else desk
-
-
-def _landmark_of(aim: Aim) -> str | None:
-    match aim:
-        case In():
-            return aim.container
-        case On():
-            return aim.base
-        case Beside():
-            return aim.landmark
-    return None
 
 
 class _Search:
@@ -154,12 +143,12 @@ class _Search:
     def _move(self, aim: Placement | Held, desk: Desk, context: _Context) -> list[Step]:
         if isinstance(aim, Held):
             return [] if aim.holds(desk) else [self._mover.pick_up(desk[aim.thing], desk)]
-        landmark = _landmark_of(aim)
+        landmark = landmark_of(aim)
         spots = spots_for(
             aim,
             desk,
             more_to_come=any(
-                other != aim and type(other) is type(aim) and _landmark_of(other) == landmark
+                other != aim and type(other) is type(aim) and landmark_of(other) == landmark
                 for other in context.pending
             ),
             keep_away=_reserved(aim, desk, context),
@@ -219,6 +208,8 @@ class _Search:
                 return gestures.wave(workspace, desk, hindrances)
             case MoveHand():
                 return gestures.move_hand(workspace, desk, (gesture.dx, gesture.dy, gesture.dz), hindrances)
+            case TurnPart():
+                return gestures.turn(workspace, desk, gesture.part, gesture.angle, hindrances)
 
 
 def _blocker_of(aim: Placement | Held, desk: Desk, context: _Context) -> Thing | None:
@@ -250,7 +241,7 @@ def _reluctance(aim: Aim, desk: Desk, candidates: Sequence[Aim]) -> tuple[float,
     if not isinstance(aim, Placement):
         return (math.inf,)  # a tower is built once its base is in place
     thing = desk[aim.thing]
-    landmark_will_move = any(_landmark_of(aim) in other.subjects for other in candidates)
+    landmark_will_move = any(landmark_of(aim) in other.subjects for other in candidates)
     is_blocked = bool(desk.on_top_of(thing) or _occupants_of(aim, desk))
     # Big things go first: small ones fit into what they leave.
     return (landmark_will_move, thing.id != desk.held, thing.fragile, is_blocked, -round(thing.radius, 3))

@@ -1,11 +1,11 @@
-"""Skills that move only the arm: home, the gripper, pointing, waving and shifting the hand."""
+"""Skills that move only the arm: home, the gripper, pointing, waving, shifting and turning."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterator
 
-from robot.arm.kinematics import HandPose, with_gripper
+from robot.arm.kinematics import HandPose, Part, with_gripper
 from robot.arm.motion import Motion, Waypoint
 from robot.phrase import Phrase
 from robot.skills.skill import Action, Scripted, SkillName
@@ -98,3 +98,11 @@ def move_hand(
     hindrances.is_reachable = True
     if motion := _clear_motion(workspace, desk, desk.targets, waypoints, hindrances):
         yield Scripted(Action(SkillName.MOVE_HAND, Phrase("step.move_hand"), desk.held), (motion,))
+
+
+def turn(
+    workspace: Workspace, desk: Desk, part: Part, angle: float, hindrances: Hindrances
+) -> Iterator[Scripted]:
+    goal = workspace.arm.turned(desk.targets, part, angle)
+    if goal is not None and (motion := _route(workspace, desk, goal, hindrances)):
+        yield Scripted(Action(SkillName.TURN, Phrase(f"step.turn_{part}"), desk.held), (motion,))

@@ -21,6 +21,7 @@ class SkillName(StrEnum):
     POINT = "point"
     WAVE = "wave"
     MOVE_HAND = "move_hand"
+    TURN = "turn"
 
 
 @dataclass(frozen=True)

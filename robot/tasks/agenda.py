@@ -65,9 +65,8 @@ def draw_up(
                 if meaning.skipped is not None:
                     item = replace(item, findings=(Finding(Result.SKIPPED, meaning.skipped),))
             case Answer():
-                item = replace(
-                    item, findings=tuple(Finding(Result.ANSWERED, each) for each in meaning.phrases)
-                )
+                result = Result.DONE if meaning.is_already_so else Result.ANSWERED
+                item = replace(item, findings=tuple(Finding(result, each) for each in meaning.phrases))
             case Refusal():
                 item = replace(item, findings=(Finding(Result.REFUSED, meaning.reason),))
             case Goal():

@@ -15,6 +15,7 @@ from robot.tasks.agenda import Agenda, draw_up, needs_arm
 from robot.tasks.approval import Approval
 from robot.tasks.custody import Custody, EndedError, explain
 from robot.tasks.execution import is_as_rehearsed
+from robot.tasks.ordering import allowed_first
 from robot.tasks.outcome import Finding, Layer, Result, failure
 from robot.tasks.pursuit import Pursuit
 from robot.world.desk import Desk
@@ -74,7 +75,7 @@ class Task:
             await self._custody.give_up()
 
     def _draw_up(self, desk: Desk, planner: Planner) -> Agenda | Unclear | Impossible:
-        return draw_up(self.request.clauses, desk, self.focus, planner)
+        return draw_up(allowed_first(self.request, desk, self.focus), desk, self.focus, planner)
 
     def _accept(self, reading: Agenda | Unclear | Impossible) -> Agenda | None:
         match reading:

@@ -156,3 +156,11 @@ class HandFree:
 
 Placement = In | On | OnDesk | Beside | At
 Fact = Placement | Held | Tower | Row | Clear | HandFree
+
+
+def landmark_of(fact: object) -> str | None:
+    """The thing in, on or beside which a placement puts its subject."""
+    match fact:
+        case In(_, landmark) | On(_, landmark) | Beside(_, landmark):
+            return landmark
+    return None

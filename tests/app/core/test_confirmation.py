@@ -108,6 +108,20 @@ async def test_allowed_parts_run_while_others_wait_or_are_refused():
 
 
 @in_a_loop
+async def test_an_allowed_clause_goes_ahead_of_one_that_waits():
+    desk = Harness()
+    assert (await desk.say("put the glass in the box and the red cube in the bowl")).status is Status.PARTIAL
+    assert desk.moved == desk.inside("orange_bowl") == {"red_cube"}
+
+
+@in_a_loop
+async def test_a_clause_that_depends_on_one_that_waits_waits_too():
+    desk = Harness()
+    await desk.say("move the glass 3 cm forward and put the red cube next to the glass")
+    assert (len(desk.all(Confirmation)), desk.arm.ticks) == (1, 0)
+
+
+@in_a_loop
 async def test_a_stated_order_is_kept_even_if_the_first_part_waits():
     desk = Harness()
     assert (

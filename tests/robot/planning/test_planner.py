@@ -4,10 +4,11 @@ import math
 
 import pytest
 
+from robot.arm.kinematics import Part
 from robot.arm.motion import Waypoint, blend
 from robot.arm.so101 import HOME, So101
 from robot.phrase import Phrase
-from robot.planning.goal import Goal, GoHome, MoveHand, PointAt, SetGripper, Wave
+from robot.planning.goal import Goal, GoHome, MoveHand, PointAt, SetGripper, TurnPart, Wave
 from robot.planning.plan import NoPlanError, dependencies
 from robot.planning.planner import Planner
 from robot.planning.rehearsal import Twin
@@ -168,6 +169,14 @@ def test_pointing_aims_the_fingers_at_the_thing(x, y):
     ahead, *aside = ARM.hand_frame(plan(desk, PointAt("red_cube")).end.joints).local((x, y, 0.025))
     assert ahead > 0.03
     assert math.hypot(*aside) < 0.005
+
+
+def test_turning_is_anticlockwise_from_above_and_stops_at_the_limits():
+    desk = desk_with()
+    start = ARM.hand_pose(desk.joints)
+    assert ARM.hand_pose(plan(desk, TurnPart(Part.BASE, 0.5)).end.joints).point[1] > 0.07
+    assert ARM.hand_pose(plan(desk, TurnPart(Part.WRIST, 0.3)).end.joints).heading > start.heading + 0.2
+    assert why_not(desk, TurnPart(Part.BASE, 3)).key == "plan.hand_out_of_reach"
 
 
 def test_gestures_keep_hold_of_what_is_in_the_hand():
