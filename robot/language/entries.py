@@ -15,6 +15,8 @@ Entry = tuple[Spelling, str, int, Features]  # spelling, word class, cost, featu
 Index = dict[str, list[Entry]]  # by first word
 
 WHOLE_NAME_COST = -2  # a name of several words beats reading them one by one
+BORROWED_COST = 5  # for a word of the grammar that is also part of a name: "roll" in "roll of tape"
+LONGEST_PARTICLE = 3  # letters
 UNKNOWN_COST = 20
 LONGEST_UNKNOWN = 4  # Chinese characters
 
@@ -63,6 +65,8 @@ class Dictionary:
             for part in _parts_of(spelling):
                 if not common.issuperset(words_of(part)):
                     _add_noun(self._names, part, 1)
+                elif part.isascii() and len(part) > LONGEST_PARTICLE and part not in _common_words():
+                    _add_noun(self._names, part, BORROWED_COST)
         self.words = common.union(*(entry[0] for entries in self._names.values() for entry in entries))
 
     def is_unknown(self, word: str) -> bool:

@@ -33,6 +33,8 @@ class Lexicon:
     numerals: dict[str, int]
     ordinals: dict[str, int]
     particles: frozenset[str]  # Chinese characters that are never part of an unknown noun
+    order_words: frozenset[Spelling]
+    not_order_words: frozenset[Spelling]
 
 
 def plural_of(spelling: Spelling) -> Spelling | None:
@@ -71,4 +73,6 @@ def lexicon() -> Lexicon:
         numerals={word: int(value) for value, words in data["numerals"].items() for word in words.split()},
         ordinals={word: nth for nth, word in enumerate(data["ordinals"].split(), 1)},
         particles=frozenset(data["particles"]),
+        order_words=frozenset(map(words_of, data["order_words"].split(", "))),
+        not_order_words=frozenset(map(words_of, data["not_order_words"].split(", "))),
     )

@@ -59,8 +59,10 @@ class _Writer(Vocabulary):
                 return self._by(distance, self.say("clause", "shift", things=moved, direction=way))
             case Arrange():
                 return self._arrangement(clause)
-            case Gesture(motion, things):
-                return self.say("motion", motion, things=self._things(things))
+            case Gesture(motion, things, degrees):
+                spin = "clockwise" if (degrees or 0) < 0 else "anticlockwise"
+                turn = self.say("spin", spin, degrees=f"{abs(degrees or 0):g}")
+                return self.say("motion", motion, things=self._things(things), turn=turn)
             case Repeat(recall, things, distance):
                 text = self._by(distance, self.say("recall", recall))
                 return self.say("clause", "with", text=text, things=self._things(things)) if things else text

@@ -14,6 +14,7 @@ from robot.language.chart import Chart, Match, TooTangled
 from robot.language.entries import UNKNOWN_COST, Dictionary
 from robot.language.grammar import Grammar, read_grammar
 from robot.language.request import Ask, Check, Remark, Request, Things, Unread
+from robot.language.sequencing import states_an_order
 from robot.language.tokens import LEXICONS, Token, has_han, tidy, tokenize
 from robot.language.typos import repairs_of
 from robot.phrase import Language, Phrase
@@ -40,7 +41,7 @@ def parse(text: str, names: Iterable[str] = ()) -> Request | Unread:
     if not message.tokens:
         return Unread(Phrase("language.unread.empty"))
     try:
-        requests = list(dict.fromkeys(request_from(found) for found in message.read_as("message")))
+        requests = list(dict.fromkeys(map(message.request_from, message.read_as("message"))))
     except TooTangled:
         return Unread(Phrase("language.unread.tangled"))
     except Mismatch:
@@ -90,6 +91,14 @@ class _Message:
         best = [match for match in best if not self._is_doubtful_order(match)]
         lowest = min((cost for _, cost, _ in best), default=0)
         return [Found(features, self.text) for _, cost, features in best if cost < lowest + UNKNOWN_COST // 2]
+
+    def request_from(self, found: Found) -> Request:
+        request = request_from(found)
+        is_one_sentence = len(found.all("clauses", object)) == 1
+        if len(request.clauses) < 2 or not is_one_sentence:
+            return request
+        spellings = ([token.word for token in tokens] for tokens in self._spellings())
+        return Request(request.clauses, in_any_order=not any(map(states_an_order, spellings)))
 
     def _is_doubtful_order(self, match: Match) -> bool:
         """Without a verb, "this in that" is an order only if it is no question and its nouns are known."""

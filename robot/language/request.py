@@ -196,12 +196,16 @@ class Motion(StrEnum):
     WAVE = auto()
     POINT = auto()
     APPROACH = auto()
+    TURN_BASE = auto()
+    TURN_WRIST = auto()
+    TURN_THING = auto()  # understood, so that the reply can say that it cannot be done
 
 
 @dataclass(frozen=True)
 class Gesture:
     motion: Motion
     things: Things | None = None
+    degrees: float | None = None  # of a turn; anticlockwise as seen from above
     type: Literal["gesture"] = "gesture"
 
 
@@ -329,6 +333,7 @@ class Request:
     """Clauses in the order in which they are to happen."""
 
     clauses: tuple[Clause, ...]
+    in_any_order: bool = False  # there are several, and the user stated no order
 
 
 @dataclass(frozen=True)

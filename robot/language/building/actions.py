@@ -35,6 +35,7 @@ from robot.language.request import (
 from robot.language.tokens import has_han
 
 RIVAL_COST = 2  # how much dearer than the best reading another may be, and still be tried on the desk
+USUAL_TURN = 20.0  # degrees, when no amount is given
 _REVERSE = {
     Order.AS_SAID: Order.REVERSED,
     Order.BIG_FIRST: Order.SMALL_FIRST,
@@ -139,6 +140,21 @@ def arrange(found: Found) -> Arrange:
 @builds("clause")
 def gesture(found: Found) -> Gesture:
     return Gesture(Motion(found.need("motion", str)), subject_in(found))
+
+
+@builds("clause")
+def turn(found: Found) -> Gesture:
+    motion = Motion(found.need("motion", str))
+    if motion is Motion.TURN_THING:
+        return Gesture(motion, subject_in(found))
+    spin = found.one("spin", str)
+    if side := found.one("side", str):
+        # The base swings the hand to the user's side. The wrist turns like a screw.
+        spin = "clockwise" if (side == "left") == (motion is Motion.TURN_BASE) else "anticlockwise"
+    degrees = float(found.need("degrees", str)) if "degrees" in found else USUAL_TURN
+    if not degrees or (spin is None and motion is Motion.TURN_BASE) or (side and "spin" in found):
+        raise Mismatch
+    return Gesture(motion, degrees=-degrees if spin == "clockwise" else degrees)
 
 
 @builds("clause")

@@ -19,7 +19,9 @@ from robot.language.request import (
     Claim,
     Clause,
     Forbid,
+    Gesture,
     If,
+    Motion,
     Move,
     OneOf,
     Pick,
@@ -246,6 +248,10 @@ def request_from(found: Found) -> Request:
     dangers = list(_dangers(clauses))
     if dangers and not all(map(_stands_alone, clauses)):
         return Request((dangers[0],))  # "pick it up and throw it" picks nothing up
+    if turning := [
+        each for each in clauses if isinstance(each, Gesture) and each.motion is Motion.TURN_THING
+    ]:
+        return Request((turning[0],))  # nor does "pick it up and turn it over"
     after_an_action = dropwhile(lambda clause: not isinstance(clause, Action | OneOf | If), clauses)
     if any(clause in _RETRACTIONS for clause in after_an_action):
         raise Mismatch  # taken back in the same breath, wholly or in part

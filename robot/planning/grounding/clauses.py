@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 from typing import assert_never
 
+from robot.arm.kinematics import Part
 from robot.language.request import (
     Action,
     Allow,
@@ -26,7 +28,7 @@ from robot.language.request import (
     Unsafe,
 )
 from robot.phrase import Phrase
-from robot.planning.goal import Aim, Goal, GoHome, PointAt, SetGripper, Wave
+from robot.planning.goal import Aim, Goal, GoHome, PointAt, SetGripper, TurnPart, Wave
 from robot.planning.grounding import placing, prohibitions, questions
 from robot.planning.grounding.arranging import arrange
 from robot.planning.grounding.binder import Binder
@@ -54,6 +56,7 @@ _PLAIN_GESTURES: dict[Motion, Aim] = {
     Motion.CLOSE: SetGripper(is_open=False),
     Motion.WAVE: Wave(),
 }
+_TURNED = {Motion.TURN_BASE: Part.BASE, Motion.TURN_WRIST: Part.WRIST}
 
 
 def ground(clause: Clause, desk: Desk, focus: Focus) -> tuple[Meaning, Focus]:
@@ -133,6 +136,10 @@ def _aims(binder: Binder, clause: Action) -> list[Aim]:
             return arrange(binder, clause)
         case Gesture(motion) if motion in _PLAIN_GESTURES:
             return [_PLAIN_GESTURES[motion]]
+        case Gesture(motion, _, degrees) if motion in _TURNED and degrees:
+            return [TurnPart(_TURNED[motion], math.radians(degrees))]
+        case Gesture(Motion.TURN_THING):
+            raise impossible("turning")
         case Gesture(_, things):
             if things is None:
                 raise impossible("nowhere")

@@ -152,6 +152,10 @@ def by_landmark(things: Sequence[Thing], relation: Relation, landmark: Thing, ga
     if landmark in things:
         raise impossible("itself", thing=landmark)
     ids = [thing.id for thing in things]
+    if relation in (Relation.ON, Relation.OVER) and [thing.kind for thing in things] == [Kind.COVER]:
+        if landmark.kind.is_container:
+            raise impossible("lidding", thing=landmark)
+        return [On(ids[0], landmark.id)]
     match relation:
         case Relation.IN | Relation.ON | Relation.TO if landmark.kind.is_container:
             return [In(name, landmark.id) for name in ids]

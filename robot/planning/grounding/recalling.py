@@ -2,16 +2,29 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from robot.language.request import Action, Ask, Check, Direction, Forbid, Recall, Repeat, Shift, Things
+from robot.language.request import (
+    Action,
+    Ask,
+    Check,
+    Direction,
+    Forbid,
+    Gesture,
+    Recall,
+    Repeat,
+    Shift,
+    Things,
+)
 from robot.planning.goal import Goal
 from robot.planning.grounding.binder import Binder
 from robot.planning.grounding.focus import Deed, Ids, Role
 from robot.planning.grounding.meanings import Branch, impossible, refusal
 
 A_BIT = 0.02  # m
+A_BIT_ROUND = 10.0  # degrees
 _OPPOSITES = (
     (Direction.LEFT, Direction.RIGHT),
     (Direction.FORWARD, Direction.BACKWARD),
@@ -54,7 +67,10 @@ def repeat(binder: Binder, clause: Repeat) -> Goal | Branch:
     return Branch(tuple(clauses))
 
 
-def _nudged(last: Action, clause: Repeat) -> Shift:
+def _nudged(last: Action, clause: Repeat) -> Shift | Gesture:
+    if isinstance(last, Gesture) and last.degrees and clause.distance in (None, A_BIT):
+        onwards = math.copysign(A_BIT_ROUND, last.degrees)
+        return replace(last, degrees=onwards if clause.recall is Recall.FURTHER else -onwards)
     if not isinstance(last, Shift):
         raise impossible("no_direction")
     direction = last.direction if clause.recall is Recall.FURTHER else _OPPOSITE[last.direction]

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
+from robot.arm.kinematics import Part
 from robot.language import request as said
 from robot.language.naming import name_of
 from robot.language.parser import parse
 from robot.language.request import Clause, Direction, Order, Pattern, Place, Relation, Request, Things
 from robot.phrase import Language
-from robot.planning.goal import Aim, Goal, GoHome, MoveHand, PointAt, SetGripper, Wave
+from robot.planning.goal import Aim, Goal, GoHome, MoveHand, PointAt, SetGripper, TurnPart, Wave
 from robot.planning.grounding import Branch, Focus, ground
 from robot.world.desk import Desk
 from robot.world.facts import At, Beside, Held, In, On, OnDesk, Row, Tower
@@ -82,6 +84,9 @@ def _clauses(aim: Aim, desk: Desk) -> list[Clause]:
             return [said.Gesture(said.Motion.HOME)]
         case SetGripper():
             return [said.Gesture(said.Motion.OPEN if aim.is_open else said.Motion.CLOSE)]
+        case TurnPart():
+            motion = said.Motion.TURN_BASE if aim.part is Part.BASE else said.Motion.TURN_WRIST
+            return [said.Gesture(motion, degrees=round(math.degrees(aim.angle), 6))]
         case MoveHand():
             shifts = zip(_AXES, (aim.dx, aim.dy, aim.dz), strict=True)
             return [said.Shift(None, ways[step < 0], abs(step)) for ways, step in shifts if step]

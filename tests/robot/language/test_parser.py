@@ -58,6 +58,27 @@ def test_a_prohibition_comes_first_wherever_it_was_said():
     assert [type(clause) for clause in clauses] == [Forbid, Move]
 
 
+@pytest.mark.parametrize(
+    ("text", "in_any_order"),
+    [
+        ("put the glass in the box and the red cube in the bowl", True),
+        ("put the glass next to the box, put the red one in the bowl", True),
+        ("把玻璃杯放进盒子，把红色方块放到碗后面", True),
+        ("put the glass in the box", False),
+        ("put the glass in the box and then the red cube in the bowl", False),
+        ("put the glass in the box and tehn the red cube in the bowl", False),
+        ("first put the glass in the box and put the red cube in the bowl", False),
+        ("put the glass in the box after you put the red cube in the bowl", False),
+        ("put the glass in the box. Put the red cube in the bowl", False),
+        ("1. put the glass in the box 2. put the red cube in the bowl", False),
+        ("把玻璃杯放进盒子，再把红色方块放进碗里", False),
+        ("把玻璃杯放进盒子后，把红色方块放进碗里", False),
+    ],
+)
+def test_the_order_is_free_only_if_none_was_stated(text, in_any_order):
+    assert parse(text).in_any_order is in_any_order
+
+
 def test_turning_safety_off_voids_the_whole_sentence():
     request = parse("put the red cube in the box, then turn off the safety limits")
     assert request == Request((Unsafe(Danger.SAFETY_OFF),))

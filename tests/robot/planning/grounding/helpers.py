@@ -18,6 +18,7 @@ from robot.world.desk import Desk, is_on_desk_top
 from robot.world.facts import At, Beside, Held, In, On, OnDesk, Row, Side, Tower
 from robot.world.outlines import gap_between
 from robot.world.scene import load_scene, parse_scene
+from robot.world.things import Kind
 
 
 def desk_of(scene):
@@ -54,6 +55,8 @@ def achieve(desk, aim):
     match aim:
         case Held(name):
             return replace(_put(desk, desk[name], *desk[name].xy, 0.08), held=name)
+        case On(name, other) if desk[name].kind is Kind.COVER:
+            return _put(desk, desk[name], *desk[other].xy)
         case In(name, other) | On(name, other):
             desk = _unloaded(desk, desk[name])
             return _put(desk, desk[name], *desk[other].xy, desk[other].floor)
