@@ -9,7 +9,7 @@ from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from app.core.events import Activity, ActivityChanged
-from app.ui.controls import Button, Glyph, IconButton, Label, PlainLabel, column, discard, row
+from app.ui.controls import Button, Glyph, IconButton, Label, PlainLabel, column, discard, row, shortened
 from app.ui.look.appearance import Appearance
 from app.ui.look.palette import Tone
 
@@ -48,8 +48,7 @@ class NoticeBanner(QFrame):
         super().__init__()
         self.setObjectName("notice")
         self.text = text
-        shown = text if len(text) <= _LONGEST_NOTICE else text[:_LONGEST_NOTICE] + "…"
-        label = PlainLabel(shown, wrap=True)
+        label = PlainLabel(shortened(text, _LONGEST_NOTICE), wrap=True)
         label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.actions_row = row()
         self.dismiss_button = IconButton(appearance, "notice.dismiss", "close")

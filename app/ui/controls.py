@@ -22,8 +22,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from app.core.wording import Wording
 from app.ui.look.appearance import Appearance
 from app.ui.look.palette import Tone
+from robot.phrase import Phrase
 
 STRETCH = None  # in `row` and `column`: take up the free space
 ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
@@ -83,7 +85,11 @@ def restyle(widget: QWidget, name: str, value: str | bool) -> None:
 
 def plain_tip(text: str) -> str:
     """A tooltip that shows `text` as it is; Qt would otherwise guess whether it is HTML."""
-    return f"<p>{html.escape(text)}</p>"
+    return f'<p style="white-space: pre-wrap">{html.escape(text)}</p>'
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[:most] + "…"
 
 
 def without_mnemonics(text: str) -> str:
@@ -118,6 +124,24 @@ class Label(PlainLabel):
 
     def _translate(self) -> None:
         self.setText(self._appearance.text(self._key, **self._values))
+
+
+class PhraseLabel(PlainLabel):
+    """For words from any table. It is hidden while it has none."""
+
+    def __init__(self, appearance: Appearance, style: str = "") -> None:
+        super().__init__(style=style, wrap=True)
+        self._appearance = appearance
+        self.show_phrase(None)
+        appearance.language_changed.connect(self._translate)
+
+    def show_phrase(self, phrase: Phrase | None) -> None:
+        self._phrase = phrase
+        self._translate()
+        self.setVisible(phrase is not None)
+
+    def _translate(self) -> None:
+        self.setText(Wording(self._appearance.language).say(self._phrase) if self._phrase else "")
 
 
 class Glyph(QWidget):

@@ -1,56 +1,37 @@
-"""The live view of the desk, with the menu that changes what is on it."""
+"""The live view of the desk, under its name and the ways into the side panels."""
 
 from __future__ import annotations
 
-from pathlib import Path
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction, QActionGroup
-from PySide6.QtWidgets import QFileDialog, QFrame
-
-from app.core.wording import catalogue
-from app.ui.controls import (
-    STRETCH,
-    Action,
-    Button,
-    Glyph,
-    PlainButton,
-    attach_menu,
-    column,
-    rounded,
-    row,
-    without_mnemonics,
-)
-from app.ui.dialogs.chooser import Chooser
+from app.core.lab import Setup
+from app.ui.controls import STRETCH, Button, PlainLabel, column, framed, rounded, row
 from app.ui.look.appearance import Appearance
+from app.ui.side.lab import title_of
+from app.ui.side.panel import TABS
 from app.ui.viewport import Viewport
-from robot.world.scene import DEFAULT_SCENE, RANDOM_SCENE, preset_names
+from robot.world.scene import DEFAULT_SCENE
 
-_LONGEST_TITLE = 220  # px
+_LONGEST_TITLE = 230  # px
 
 
 class DeskPanel(QFrame):
-    scene_chosen = Signal(str)  # a preset's name or a file's path
-
     def __init__(self, appearance: Appearance) -> None:
         super().__init__()
         self.setObjectName("card")
         self._appearance = appearance
-        self._scene = DEFAULT_SCENE
+        self._setup = Setup(DEFAULT_SCENE, ())
 
-        self.scene_button = PlainButton("menu")
-        chevron = Glyph(appearance, "chevron", size=16)
-        self.scene_button.setLayout(row(STRETCH, chevron, margins=(0, 0, 6, 0)))
-        self.chooser = Chooser(self, QFileDialog.FileMode.ExistingFile)
-        self.chooser.fileSelected.connect(self.scene_chosen)
+        self.title = PlainLabel(style="strong")
+        self.title.setMinimumSize(1, 34)
         self.put_back_button = Button(appearance, "desk.put_back", "quiet", icon="reset")
-        self.presets = {name: QAction(self, checkable=True) for name in (*preset_names(), RANDOM_SCENE)}
-        self._build_menu()
-
+        self.side_buttons = {name: Button(appearance, f"side.{name}", "compact", icon=name) for name in TABS}
+        self.ways_in = framed(row(*self.side_buttons.values(), spacing=6))
         self.viewport = Viewport(appearance.language)
         self.viewport.setMinimumSize(380, 200)
 
-        tools = row(self.scene_button, STRETCH, self.put_back_button)
+        tools = row(8, self.title, STRETCH, self.put_back_button, self.ways_in, spacing=6)
         picture = rounded(appearance, self.viewport)
         layout = column(tools, picture, spacing=6, margins=(8, 6, 8, 8))
         layout.setStretchFactor(picture, 1)
@@ -60,46 +41,13 @@ class DeskPanel(QFrame):
         appearance.language_changed.connect(self._translate)
         appearance.theme_changed.connect(self._tint)
 
-    def show_scene(self, source: str) -> None:
-        self._scene = source
-        for name, action in self.presets.items():
-            action.setChecked(name == source)
-        title = self.fontMetrics().elidedText(
-            self._title(source), Qt.TextElideMode.ElideMiddle, _LONGEST_TITLE
-        )
-        self.scene_button.setText(without_mnemonics(title))
-        self.scene_button.setAccessibleName(self._appearance.text("desk.menu", name=title))
-
-    def _build_menu(self) -> None:
-        menu = attach_menu(self.scene_button)
-        group = QActionGroup(self)
-        group.setExclusionPolicy(QActionGroup.ExclusionPolicy.ExclusiveOptional)
-        for name, action in self.presets.items():
-            action.triggered.connect(lambda _=False, name=name: self._choose_preset(name))
-            menu.addAction(group.addAction(action))
-        menu.addSeparator()
-        open_action = Action(self._appearance, "desk.open", self, icon="folder")
-        open_action.setShortcut("Ctrl+O")
-        open_action.triggered.connect(self.chooser.show)
-        menu.addAction(open_action)
-        self.addAction(open_action)
-
-    def _choose_preset(self, name: str) -> None:
-        self.show_scene(self._scene)  # the tick moves only once the desk has really changed
-        self.scene_chosen.emit(name)
-
-    def _title(self, source: str) -> str:
-        has_words = f"ui.scenes.{source}" in catalogue(self._appearance.language)
-        return self._appearance.text(f"scenes.{source}") if has_words else Path(source).stem
+    def show_setup(self, setup: Setup) -> None:
+        self._setup = setup
+        title = title_of(setup, self._appearance)
+        self.title.setText(self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, _LONGEST_TITLE))
 
     def _translate(self) -> None:
-        for name, action in self.presets.items():
-            action.setText(self._title(name))
-        self.show_scene(self._scene)
-        self.chooser.setWindowTitle(self._appearance.text("desk.open_title"))
-        self.chooser.setNameFilters(
-            [self._appearance.text(f"desk.{key}") for key in ("scene_files", "all_files")]
-        )
+        self.show_setup(self._setup)
         self.viewport.set_language(self._appearance.language)
 
     def _tint(self) -> None:

@@ -65,13 +65,14 @@ class Header(QWidget):
     def __init__(self, appearance: Appearance) -> None:
         super().__init__()
         self._appearance = appearance
-        self._is_closing = False
+        self._is_closing = self._is_busy = self._is_thinking = False
         self.activity = Label(appearance, f"activity.{Activity.READY}", "pill")
         self._simulation = Label(appearance, "header.simulation", "pill")
         for pill in (self.activity, self._simulation):
             pill.setFixedHeight(22)
 
-        self.fold_button = IconButton(appearance, "header.hide_desk", "panel", shortcut="Ctrl+D")
+        self.fold_button = IconButton(appearance, "header.hide_desk", "cube", shortcut="Ctrl+D")
+        self.side_button = IconButton(appearance, "side.show", "side", shortcut="Ctrl+B")
         self.settings_button = IconButton(appearance, "settings.title", "settings", shortcut="Ctrl+,")
         more_button = IconButton(appearance, "header.more", "more")
         menu = attach_menu(more_button)
@@ -87,7 +88,7 @@ class Header(QWidget):
         self.stop_button.pressed.connect(self.stop_pressed)  # not `clicked`, which waits for the release
 
         title = (Glyph(appearance, "deskhand", size=28), 2, PlainLabel("Deskhand", "brand"), 8)
-        tools = (self.fold_button, self.settings_button, more_button, 6, self.stop_button)
+        tools = (self.fold_button, self.side_button, self.settings_button, more_button, 6, self.stop_button)
         self.setLayout(row(*title, self._simulation, self.activity, STRETCH, *tools, spacing=6))
         self.show_activity(Activity.READY)
         self._translate()
@@ -98,7 +99,13 @@ class Header(QWidget):
             return  # parking is no task, so the Companion reports it as being ready
         self.activity.set_key(f"activity.{activity}")
         restyle(self.activity, "tone", _TONES[activity])
-        self.stop_button.set_busy(activity in _BUSY)
+        self._is_busy = activity in _BUSY
+        self.stop_button.set_busy(self._is_busy or self._is_thinking)
+
+    def show_thinking(self, is_thinking: bool) -> None:
+        """A model's answer may set the arm moving, so Esc stops that too."""
+        self._is_thinking = is_thinking
+        self.stop_button.set_busy(self._is_busy or is_thinking)
 
     def show_closing(self) -> None:
         self.show_activity(Activity.MOVING)

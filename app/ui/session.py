@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import logging
-import random
 from collections.abc import Coroutine
 from typing import Any
 
@@ -13,14 +12,15 @@ from PySide6.QtGui import QDesktopServices
 
 from app.core.assembly import live_companion
 from app.core.events import DeskChanged, Event
+from app.core.lab import Setup
+from app.providers.profiles import chat_model
 from app.storage import paths
 from app.storage.database import StorageError
 from app.ui.look.appearance import Appearance
 from app.ui.preferences import Preferences
+from app.ui.side.wiring import LabWiring
 from app.ui.startup import Startup
 from app.ui.window import CONVERSATION, MainWindow
-from robot.world.scene import SceneError, load_scene
-from robot.world.things import Thing
 
 HISTORY_PAGE = 100  # messages
 _LAYOUT_KEY = "window.layout"
@@ -35,7 +35,7 @@ class Session(QObject):
         super().__init__()
         self.quit_wanted = asyncio.Event()
         self._database = startup.database
-        self._scene_things = startup.things
+        self._models = startup.settings.models
         self._tasks: set[asyncio.Task[Any]] = set()
 
         settings = startup.settings
@@ -46,12 +46,15 @@ class Session(QObject):
         self._connect()
         self._apply_settings()
 
-        self.window.desk_panel.show_scene(startup.scene)
         self.window.show_event(DeskChanged(self.companion.desk))
         self.window.show_event(self.companion.activity)
         self._unsubscribe = self.companion.subscribe(self._show_event)
         self._show_older()
         self.companion.offer_unfinished()
+        setup = Setup(startup.scene, startup.things)
+        self._lab = LabWiring(
+            self.window, self.companion, self.appearance, self.preferences, setup, self._start
+        )
         self._restore_layout()
         for key, cause in startup.problems.items():
             self._report(key, cause)
@@ -75,6 +78,7 @@ class Session(QObject):
                 task.cancel()
             await asyncio.gather(*self._tasks, return_exceptions=True)
             self.window.shut_down()
+            await self.window.settings_dialog.models.profiles.close()
             self.preferences.close()
             if self._database is not None:
                 self._database.close()
@@ -89,11 +93,16 @@ class Session(QObject):
         window.chat.said.connect(self._say)
         window.chat.composer.deselected.connect(lambda: companion.select(None))
         window.chat.transcript.older_wanted.connect(self._show_older)
+        window.chat.transcript.cancel_wanted.connect(companion.cancel)
+        window.chat.transcript.draft.cancel_button.clicked.connect(
+            lambda: companion.cancel_reply(CONVERSATION)
+        )
+        window.chat.task_bar.pause_button.clicked.connect(lambda: companion.pause())
+        window.chat.task_bar.resume_button.clicked.connect(lambda: companion.resume())
+        window.chat.task_bar.cancel_all_button.clicked.connect(lambda: companion.cancel())
         window.confirmation_dialog.answered.connect(self._confirm)
         window.viewport.thing_clicked.connect(self._select)
         window.viewport.thing_dropped.connect(self._move_thing)
-        window.desk_panel.scene_chosen.connect(lambda source: self._start(self._open_scene(source)))
-        window.desk_panel.put_back_button.clicked.connect(self._put_things_back)
         self.preferences.changed.connect(self._apply_settings)
         self.preferences.not_saved.connect(self._report_unsaved)
 
@@ -105,10 +114,11 @@ class Session(QObject):
                 {"message": "Event not shown", "exception": error}
             )
 
-    def _start(self, work: Coroutine[Any, Any, object]) -> None:
+    def _start(self, work: Coroutine[Any, Any, object]) -> asyncio.Task[Any]:
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._finish)
+        return task
 
     def _finish(self, task: asyncio.Task[Any]) -> None:
         self._tasks.discard(task)
@@ -128,23 +138,6 @@ class Session(QObject):
 
     def _move_thing(self, thing_id: str, x: float, y: float) -> None:
         self._start(self.companion.move_thing(thing_id, x, y))
-
-    async def _open_scene(self, source: str) -> None:
-        try:
-            things = await asyncio.to_thread(load_scene, source, seed=random.randrange(2**31))
-        except SceneError as error:
-            self._report("problem.scene", str(error))
-            return
-        await self._set_desk(things)
-        self.window.desk_panel.show_scene(source)
-        self.preferences.change("desk", scene=source)
-
-    async def _set_desk(self, things: tuple[Thing, ...]) -> None:
-        await self.companion.set_desk(things)
-        self._scene_things = things
-
-    def _put_things_back(self) -> None:
-        self._start(self._set_desk(self._scene_things))
 
     def _show_older(self) -> None:
         shown = len(self.window.chat.transcript.messages)
@@ -169,6 +162,9 @@ class Session(QObject):
         self.companion.language = self.appearance.language
         self.companion.set_speed(settings.arm.speed)
         self.window.viewport.set_look(settings.view.shadows, settings.view.skin_folder)
+        if settings.models != self._models:  # a client that stays keeps what it has learned of its server
+            self._models = settings.models
+            self.companion.set_model(chat_model(settings))
 
     def _restore_layout(self) -> None:
         if self._database is None:

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from pydantic import BaseModel, ValidationError
 from PySide6.QtCore import QByteArray, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QSplitter, QWidget
 
 from app.core import events
+from app.core.lab import newest_with_steps
+from app.core.trace import Trace
 from app.ui.banners import HaltBanner, Notices
 from app.ui.chat.panel import ChatPanel
 from app.ui.controls import column
@@ -17,12 +21,15 @@ from app.ui.dialogs.settings import SettingsDialog
 from app.ui.header import Header
 from app.ui.look.appearance import Appearance
 from app.ui.preferences import Preferences
+from app.ui.side.matrix import MatrixDialog
+from app.ui.side.panel import TABS, SidePanel
 from robot.language.naming import name_of
 from robot.world.desk import Desk
 
 CONVERSATION = "main"
-_FIRST_SIZE = (1240, 780)  # px, or as much of it as the screen has room for
-_FIRST_CHAT_WIDTH = 410
+_FIRST_SIZE = (1320, 780)  # px, or as much of it as the screen has room for
+_FIRST_CHAT_WIDTH = 400
+_FIRST_SIDE_WIDTH = 350
 
 
 class _Layout(BaseModel):
@@ -32,6 +39,8 @@ class _Layout(BaseModel):
     splitter: str
     is_desk_folded: bool
     is_preview_only: bool
+    is_side_folded: bool = True
+    side_tab: str = "timeline"
 
 
 class MainWindow(QWidget):
@@ -52,10 +61,13 @@ class MainWindow(QWidget):
         self.chat = ChatPanel(appearance)
         self.desk_panel = DeskPanel(appearance)
         self.viewport = self.desk_panel.viewport
+        self.side = SidePanel(appearance)
         # Built now, so that opening them never stalls the loop while the arm moves.
-        self.confirmation_dialog = ConfirmationDialog(appearance, self)
+        self.confirmation_dialog = ConfirmationDialog(appearance, self, self.viewport)
         self.settings_dialog = SettingsDialog(appearance, preferences, self)
+        self.matrix_dialog = MatrixDialog(appearance, self)
         self._lay_out()
+        self._connect_side()
 
         self.header.fold_button.clicked.connect(lambda: self.fold_desk(not self.desk_panel.isHidden()))
         self.header.settings_button.clicked.connect(lambda: bring_forward(self.settings_dialog))
@@ -73,10 +85,17 @@ class MainWindow(QWidget):
             case events.DeskChanged(desk):
                 self._desk = desk
                 self.viewport.show_desk(desk)
+                self.side.lab.editor.show_desk(desk)
             case events.Message() if event.conversation == CONVERSATION:
                 self.chat.add_message(event)
             case events.TaskCard() if event.conversation == CONVERSATION:
-                self.chat.transcript.show_card(event)
+                self.chat.show_card(event)
+            case events.Draft() if event.conversation == CONVERSATION:
+                self.chat.transcript.draft.show_draft(event.text)
+                self.header.show_thinking(event.text is not None)
+            case events.TraceRecorded(trace):
+                self.side.timeline.add_trace(trace)
+                self.side.lab.desks.show_repeatable(newest_with_steps(self.side.timeline.traces))
             case events.PreviewChanged(preview):
                 self.viewport.show_preview(preview)
             case events.Confirmation():
@@ -87,6 +106,7 @@ class MainWindow(QWidget):
             case events.SelectionChanged(thing_id):
                 self._selected = thing_id
                 self.viewport.set_selected(thing_id)
+                self.side.lab.editor.show_selection(thing_id)
                 self._name_selection()
             case events.ActivityChanged(activity):
                 self.header.show_activity(activity)
@@ -94,6 +114,22 @@ class MainWindow(QWidget):
                 self._appearance.hold_theme(activity is events.Activity.MOVING)
             case events.Notice(text):
                 self.notices.tell(text)
+
+    def show_traces(self, traces: Sequence[Trace]) -> None:
+        """The newest first."""
+        self.side.timeline.show_traces(traces)
+        self.side.lab.desks.show_repeatable(newest_with_steps(traces))
+
+    def fold_side(self, is_folded: bool) -> None:
+        if is_folded and self.side.isAncestorOf(self.focusWidget() or self):
+            self.chat.composer.field.setFocus()
+        self.desk_panel.ways_in.setVisible(is_folded)
+        self.side.setVisible(not is_folded)
+        self.header.side_button.set_key("side.show" if is_folded else "side.hide")
+
+    def open_side(self, tab: str) -> None:
+        self.side.tabs[tab].setChecked(True)
+        self.fold_side(False)
 
     def fold_desk(self, is_folded: bool) -> None:
         self.desk_panel.setVisible(not is_folded)
@@ -105,6 +141,8 @@ class MainWindow(QWidget):
             splitter=bytes(self._splitter.saveState().data()).hex(),
             is_desk_folded=self.desk_panel.isHidden(),
             is_preview_only=self.chat.composer.preview_only.isChecked(),
+            is_side_folded=self.side.isHidden(),
+            side_tab=self.side.tab,
         ).model_dump_json()
 
     def restore_layout(self, saved: str) -> None:
@@ -114,6 +152,9 @@ class MainWindow(QWidget):
         except ValidationError:
             return
         self.fold_desk(layout.is_desk_folded)  # first, because it lets the window be narrower
+        self.fold_side(layout.is_side_folded)
+        if layout.side_tab in TABS:
+            self.side.tabs[layout.side_tab].setChecked(True)
         self.restoreGeometry(QByteArray.fromHex(layout.geometry.encode()))
         self._splitter.restoreState(QByteArray.fromHex(layout.splitter.encode()))
         self.chat.composer.preview_only.setChecked(layout.is_preview_only)
@@ -121,6 +162,7 @@ class MainWindow(QWidget):
     def show_closing(self) -> None:
         """Take no more requests while the arm parks. Stop still works."""
         self._splitter.setEnabled(False)
+        self.matrix_dialog.hide()
         self.header.show_closing()
 
     def shut_down(self) -> None:
@@ -138,6 +180,7 @@ class MainWindow(QWidget):
         self._splitter = QSplitter(childrenCollapsible=False, handleWidth=12)
         self._splitter.addWidget(self.chat)
         self._splitter.addWidget(self.desk_panel)
+        self._splitter.addWidget(self.side)
         self._splitter.setStretchFactor(1, 1)
         parts = (self.header, self.halt_banner, self.notices, self._splitter)
         layout = column(*parts, spacing=10, margins=(12, 10, 12, 12))
@@ -148,7 +191,31 @@ class MainWindow(QWidget):
 
         room = self.screen().availableSize() * 0.92
         self.resize(min(_FIRST_SIZE[0], room.width()), min(_FIRST_SIZE[1], room.height()))
-        self._splitter.setSizes([_FIRST_CHAT_WIDTH, self.width() - _FIRST_CHAT_WIDTH])
+        desk_width = self.width() - _FIRST_CHAT_WIDTH - _FIRST_SIDE_WIDTH
+        self._splitter.setSizes([_FIRST_CHAT_WIDTH, desk_width, _FIRST_SIDE_WIDTH])
+        self.fold_side(True)
+
+    def _connect_side(self) -> None:
+        self.header.side_button.clicked.connect(lambda: self.fold_side(not self.side.isHidden()))
+        self.side.fold_button.clicked.connect(lambda: self.fold_side(True))
+        for tab, keys in TABS.items():
+            self.desk_panel.side_buttons[tab].clicked.connect(lambda _=False, tab=tab: self._enter_side(tab))
+            QShortcut(QKeySequence(keys), self).activated.connect(lambda tab=tab: self._enter_side(tab))
+        desks = self.side.lab.desks
+        desks.matrix_button.clicked.connect(self._open_matrix)
+        QShortcut(QKeySequence("Ctrl+O"), self).activated.connect(desks.chooser.show)
+        QShortcut(QKeySequence("Ctrl+S"), self).activated.connect(desks.saver.show)
+
+    def _enter_side(self, tab: str) -> None:
+        was_clicked = self.desk_panel.side_buttons[tab].underMouse()
+        self.open_side(tab)
+        if not was_clicked:
+            self.side.tabs[tab].setFocus(Qt.FocusReason.ShortcutFocusReason)
+
+    def _open_matrix(self) -> None:
+        if self.matrix_dialog.isHidden():
+            self.matrix_dialog.place()
+        bring_forward(self.matrix_dialog)
 
     def _name_selection(self) -> None:
         name = None

@@ -7,6 +7,9 @@ from dataclasses import dataclass
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+_LONGEST_DRAFT = 3000  # characters; a draft is laid out afresh many times a second
+_FENCE = "```"
+
 
 @dataclass(frozen=True)
 class Prose:
@@ -33,6 +36,16 @@ _PARSER = (
     .enable(["table", "strikethrough"])
     .disable("image")
 )
+
+
+def draft_html(markdown: str) -> str:
+    """An unfinished reply in one piece. Of a long one, only the end."""
+    if len(markdown) > _LONGEST_DRAFT:
+        cut = len(markdown) - _LONGEST_DRAFT
+        cut = max(markdown.find("\n", cut, cut + _LONGEST_DRAFT // 2) + 1, cut)
+        reopened = f"{_FENCE}\n" if markdown.count(_FENCE, 0, cut) % 2 else ""
+        markdown = f"…\n\n{reopened}{markdown[cut:]}"
+    return str(_PARSER.render(markdown)).strip()
 
 
 def split_reply(markdown: str) -> list[Prose | Code]:

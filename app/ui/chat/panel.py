@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
-from app.core.events import Message, Role
+from app.core.events import Message, Role, TaskCard
 from app.ui.chat.composer import Composer
+from app.ui.chat.task_bar import TaskBar
 from app.ui.chat.transcript import Transcript
 from app.ui.controls import column, framed, row
 from app.ui.look.appearance import Appearance
@@ -27,7 +28,10 @@ class ChatPanel(QFrame):
         self.transcript.chosen.connect(self._say)
         self.composer = Composer(appearance)
         self.composer.submitted.connect(self._say)
-        content = framed(column(self.transcript, row(self.composer, margins=(12, 0, 12, 12)), spacing=4))
+        self.task_bar = TaskBar(appearance)
+        controls = column(self.task_bar, self.composer, spacing=6, margins=(12, 0, 12, 12))
+        content = framed(column(self.transcript, controls, spacing=4))
+        self.task_bar.hide()
         content.setMaximumWidth(_WIDEST)
         self.setLayout(row(content, margins=(0, 4, 0, 0)))
 
@@ -35,6 +39,10 @@ class ChatPanel(QFrame):
         self.transcript.add_message(message)
         if message.role is Role.USER:
             self.composer.field.remember([message.text])
+
+    def show_card(self, card: TaskCard) -> None:
+        self.transcript.show_card(card)
+        self.task_bar.show_card(card)
 
     def add_older(self, messages: Sequence[Message], *, has_more: bool) -> None:
         if not self.transcript.rows:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from app.core.events import Progress, StepCard, TaskCard
 from app.ui.chat.messages import AVATAR, AVATAR_GAP
-from app.ui.controls import Glyph, Label, PlainLabel, column, discard, framed, restyle, row
+from app.ui.controls import Glyph, IconButton, Label, PlainLabel, column, discard, framed, restyle, row
 from app.ui.look.appearance import Appearance
 from app.ui.look.palette import Tone
 
+LIVE = (Progress.PLANNING, Progress.PENDING, Progress.WAITING, Progress.RUNNING, Progress.PAUSED)
 _TONES = {
     Progress.PLANNING: Tone.ACCENT,
     Progress.PENDING: Tone.MUTED,
@@ -46,16 +48,21 @@ class StepRow(QWidget):
 
 
 class TaskCardView(QWidget):
+    cancel_wanted = Signal(int)  # the card's id
+
     def __init__(self, appearance: Appearance, card: TaskCard) -> None:
         super().__init__()
         self._appearance = appearance
         self.title = PlainLabel(style="strong", wrap=True)
         self.state = Label(appearance, f"progress.{card.progress}", "pill")
         self.state.setFixedHeight(22)
+        self.cancel_button = IconButton(appearance, "tasks.cancel", "close", "small")
+        self.cancel_button.clicked.connect(lambda: self.cancel_wanted.emit(self.card.id))
         self.steps: list[StepRow] = []
         self._step_list = column(spacing=6)
         self._bar = QProgressBar(textVisible=False)
-        content = column(row(self.title, self.state), self._step_list, self._bar, margins=(12, 10, 12, 12))
+        heading = row(self.title, self.state, self.cancel_button, spacing=6)
+        content = column(heading, self._step_list, self._bar, margins=(12, 10, 12, 12))
         self.setLayout(row(framed(content, "task"), margins=(AVATAR + AVATAR_GAP, 0, 0, 0)))
         self.show_card(card)
 
@@ -64,6 +71,8 @@ class TaskCardView(QWidget):
         self.title.setText(card.title[:1].upper() + card.title[1:])
         self.state.set_key(f"progress.{card.progress}")
         restyle(self.state, "tone", _TONES[card.progress])
+        self.cancel_button.setVisible(card.progress in LIVE)
+        self.cancel_button.setAccessibleDescription(card.title)
         self._show_steps(card.steps)
         self._bar.setAccessibleName(card.title)
         self._bar.setVisible(card.progress is Progress.RUNNING and bool(card.steps))

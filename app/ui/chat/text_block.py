@@ -18,6 +18,7 @@ h1, h2 {{ font-size: large; }}
 h3, h4 {{ font-size: medium; }}
 a {{ color: {palette.accent}; }}
 code {{ font-family: "{code_family}"; background-color: {palette.inset}; }}
+pre {{ white-space: pre-wrap; }}
 blockquote {{ color: {palette.muted}; margin-left: 16px; }}
 table {{ border-collapse: collapse; }}
 th, td {{ border: 1px solid {palette.border}; padding: 4px 8px; }}
@@ -52,18 +53,21 @@ class TextBlock(QTextBrowser):
 
 
 class ProseBlock(TextBlock):
-    """Shows HTML made by `split_reply`, and opens its links in the browser."""
+    """Shows HTML made by `split_reply` or `draft_html`, and opens its links in the browser."""
 
     def __init__(self, appearance: Appearance, html: str) -> None:
         super().__init__()
-        self._appearance, self._html = appearance, html
+        self._appearance = appearance
         self.document().setIndentWidth(22)
-        if "<a " in html:
-            self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self._render()
+        self.show_html(html)
         appearance.theme_changed.connect(self._render)
         self.anchorClicked.connect(self._open)
         self.highlighted.connect(self._show_address)
+
+    def show_html(self, html: str) -> None:
+        self._html = html
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if "<a " in html else Qt.FocusPolicy.ClickFocus)
+        self._render()
 
     def _render(self) -> None:
         style = _PROSE_STYLE.format(palette=self._appearance.palette, code_family=code_font().family())

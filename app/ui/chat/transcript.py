@@ -9,6 +9,7 @@ from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from app.core.events import Message, Role, TaskCard
+from app.ui.chat.draft import DraftView
 from app.ui.chat.messages import Reply, UserMessage
 from app.ui.chat.task_card import TaskCardView
 from app.ui.chat.welcome import Welcome
@@ -28,6 +29,7 @@ class Transcript(QScrollArea):
     """Follows the newest entry, unless the user has scrolled up to read."""
 
     chosen = Signal(str)  # an example or an answer was clicked
+    cancel_wanted = Signal(int)  # a task card's id
     older_wanted = Signal()  # answer with `add_older`
 
     def __init__(self, appearance: Appearance) -> None:
@@ -48,10 +50,14 @@ class Transcript(QScrollArea):
         self.newer_button = Button(appearance, "chat.newer", "quiet")
         self.newer_button.clicked.connect(self._slide_on)
         self._row_list = column(spacing=14)
-        content = column(self.older_button, self._row_list, self.newer_button, margins=(15, 12, 15, 8))
+        self.draft = DraftView(appearance)
+        self.draft.setContentsMargins(0, 6, 0, 0)
+        parts = (self.older_button, self._row_list, self.newer_button, self.draft)
+        content = column(*parts, margins=(15, 12, 15, 8))
         content.addWidget(self.welcome, stretch=1000)
         content.addStretch(1)
         self.setWidget(framed(content))
+        self.draft.hide()
 
         self.setWidgetResizable(True)
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -178,7 +184,9 @@ class Transcript(QScrollArea):
 
     def _row_for(self, entry: Entry) -> QWidget:
         if isinstance(entry, TaskCard):
-            return TaskCardView(self._appearance, entry)
+            card = TaskCardView(self._appearance, entry)
+            card.cancel_wanted.connect(self.cancel_wanted)
+            return card
         if entry.role is Role.USER:
             return UserMessage(self._appearance, entry)
         reply = Reply(self._appearance, entry)

@@ -10,13 +10,17 @@ class Chooser(QFileDialog):
     """Open it with show() and listen to fileSelected.
 
     It is Qt's own dialog, because the system's would swallow the Stop shortcuts. It is slow to build, so
-    build it before the arm can move.
+    build it before the arm can move. With `AnyFile` it is for saving, and whoever listens must ask before
+    replacing a file.
     """
 
     def __init__(self, parent: QWidget, mode: QFileDialog.FileMode) -> None:
         super().__init__(parent, options=QFileDialog.Option.DontUseNativeDialog)
         self.setOption(QFileDialog.Option.ReadOnly)
         self.setOption(QFileDialog.Option.ShowDirsOnly, mode is QFileDialog.FileMode.Directory)
+        if mode is QFileDialog.FileMode.AnyFile:
+            self.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+            self.setOption(QFileDialog.Option.DontConfirmOverwrite)  # it would ask in a modal box
         self.setFileMode(mode)
         self.setDirectory(QDir.homePath())
         self.setModal(False)

@@ -11,7 +11,7 @@ from app.core.events import Confirmation
 from app.ui.controls import STRETCH, Button, Glyph, Label, PlainLabel, column, framed, rounded, row
 from app.ui.look.appearance import Appearance
 from app.ui.look.palette import Tone
-from app.ui.viewport import PreviewPlayer
+from app.ui.viewport import PreviewPlayer, Viewport
 
 _TICK_MS = 100
 _HEADER_HEIGHT = 64  # px
@@ -23,14 +23,14 @@ class ConfirmationDialog(QDialog):
 
     answered = Signal(int, bool)  # the confirmation's id, and whether it is approved
 
-    def __init__(self, appearance: Appearance, parent: QWidget) -> None:
+    def __init__(self, appearance: Appearance, parent: QWidget, viewport: Viewport) -> None:
         super().__init__(parent)
         self._appearance, self._window = appearance, parent
         self._queue: list[tuple[Confirmation, QDeadlineTimer]] = []
         self._ticker = QTimer(self, interval=_TICK_MS)
         self._ticker.timeout.connect(self._count_down)
 
-        self.player = PreviewPlayer(appearance.language)
+        self.player = PreviewPlayer(appearance.language, lender=viewport)
         self.player.setMinimumSize(340, 250)
         self.reasons = PlainLabel(wrap=True)
         self.steps = PlainLabel(wrap=True)
@@ -135,4 +135,5 @@ class ConfirmationDialog(QDialog):
         self.setWindowTitle(self._appearance.text("confirm.title"))
         self._details.setAccessibleName(self._appearance.text("confirm.what"))
         self._time_left.setAccessibleName(self._appearance.text("confirm.time_left"))
+        self.player.set_language(self._appearance.language)
         self.player.set_dark(self._appearance.is_dark)

@@ -7,7 +7,9 @@ from PySide6.QtWidgets import QButtonGroup, QDialog, QStackedWidget, QWidget
 
 from app.ui.controls import STRETCH, Button, Label, column, framed, row
 from app.ui.dialogs.settings_pages import ArmPage, GeneralPage, ViewPage
+from app.ui.fields import scrolling
 from app.ui.look.appearance import Appearance
+from app.ui.models.page import ModelsPage
 from app.ui.preferences import Preferences
 
 
@@ -24,6 +26,7 @@ class SettingsDialog(QDialog):
         self.general = GeneralPage(appearance, preferences)
         self.view = ViewPage(appearance, preferences)
         self.arm = ArmPage(appearance, preferences)
+        self.models = ModelsPage(appearance, preferences)
         sidebar = framed(column(self._tabs, STRETCH, margins=(10, 14, 10, 14)), "pages")
         sidebar.setFixedWidth(170)
         close_button = Button(appearance, "settings.close")
@@ -34,14 +37,17 @@ class SettingsDialog(QDialog):
         self.add_page("settings.general", "globe", self.general)
         self.add_page("settings.view", "cube", self.view)
         self.add_page("settings.arm", "arm", self.arm)
+        self.add_page("settings.models", "model", self.models, scrolls=True)
         self.tabs[0].setChecked(True)
         self.tabs[0].setFocus()
-        self.resize(680, 420)
+        self.resize(760, 640)
         self._translate()
         appearance.language_changed.connect(self._translate)
 
-    def add_page(self, key: str, icon: str, page: QWidget) -> None:
-        titled = framed(column(Label(self._appearance, key, "heading"), page, STRETCH, spacing=16))
+    def add_page(self, key: str, icon: str, page: QWidget, *, scrolls: bool = False) -> None:
+        heading = Label(self._appearance, key, "heading")
+        body = column(page, STRETCH, spacing=0, margins=(0, 0, 10 if scrolls else 0, 0))
+        titled = framed(column(heading, scrolling(body) if scrolls else body, spacing=12))
         self._pages.addWidget(titled)
         tab = Button(self._appearance, key, "tab", icon=icon)
         tab.setCheckable(True)

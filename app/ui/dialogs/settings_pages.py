@@ -2,39 +2,18 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QButtonGroup, QFileDialog, QFrame, QLayout, QSlider, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QLayout, QSlider, QWidget
 
 from app.ui.controls import STRETCH, Button, Label, PlainLabel, Switch, column, row
 from app.ui.dialogs.chooser import Chooser
+from app.ui.fields import Segments
 from app.ui.look.appearance import Appearance
 from app.ui.preferences import Preferences
 from app.ui.viewport import check_skin_folder
 
 _SLOWEST, _FASTEST = 0.2, 2.0  # rad/s, as the settings allow
 _SPEED_STEPS = 10  # slider positions per rad/s
-
-
-class Segments(QFrame):
-    """A few choices side by side. The words for a value are under `key`, in the same table."""
-
-    chosen = Signal(str)
-
-    def __init__(self, appearance: Appearance, key: str, values: tuple[str, ...], current: str) -> None:
-        super().__init__()
-        self.setObjectName("segments")
-        self.buttons = {value: Button(appearance, f"{key}.{value}", "segment") for value in values}
-        self.setLayout(row(*self.buttons.values(), spacing=2, margins=(3, 3, 3, 3)))
-        group = QButtonGroup(self)
-        for value, button in self.buttons.items():
-            button.setCheckable(True)
-            button.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-            group.addButton(button)
-            button.setChecked(value == current)
-        group.buttonToggled.connect(self._announce)
-
-    def _announce(self) -> None:
-        self.chosen.emit(next(value for value, button in self.buttons.items() if button.isChecked()))
 
 
 def setting(appearance: Appearance, key: str, *controls: QWidget | QLayout) -> QLayout:

@@ -20,12 +20,19 @@ IDLE_MS = 30_000  # hidden for this long, it lets the drawing process go
 
 
 class Canvas(QWidget):
-    """Subclasses say what to draw in `_compose` and call `_refresh` when that may have changed."""
+    """Subclasses say what to draw in `_compose` and call `_refresh` when that may have changed.
+
+    A canvas with a `lender` uses that one's drawing process if it is running, which saves the start.
+    """
 
     problem = Signal(str)
 
-    def __init__(self, language: Language, parent: QWidget | None = None) -> None:
+    def __init__(
+        self, language: Language, parent: QWidget | None = None, lender: Canvas | None = None
+    ) -> None:
         super().__init__(parent)
+        self._lender = lender
+        self._ticket = object()  # marks its pictures, until it lets the drawing process go
         self.frames_drawn = 0
         self.has_failed = False
         self._wording = Wording(language)
@@ -42,6 +49,10 @@ class Canvas(QWidget):
 
     def set_dark(self, dark: bool) -> None:
         self._look = replace(self._look, dark=dark)
+        self.update()
+
+    def set_language(self, language: Language) -> None:
+        self._wording = Wording(language)
         self.update()
 
     def shut_down(self) -> None:
@@ -80,16 +91,18 @@ class Canvas(QWidget):
     def _refresh(self) -> None:
         if self._is_shut_down or self.has_failed or not self._is_seen:
             return
+        if self._lender is not None:
+            self._look = self._lender._look  # or a shared process would rebuild its stage at every turn
         shot = self._compose()
         if shot is None or shot == self._requested:
             return
         if self._renderer is None:
-            self._renderer = Renderer()
+            self._renderer = (self._lender and self._lender._renderer) or Renderer()
             self._renderer.drawn.connect(self._show_picture)
             self._renderer.failed.connect(self._fail)
             self.destroyed.connect(self._renderer.stop)
         self._requested = shot
-        self._renderer.draw(shot)
+        self._renderer.draw(self._ticket, shot)
         self._settle.start()
 
     def _draw_crisply(self) -> None:
@@ -98,19 +111,24 @@ class Canvas(QWidget):
         elif not self._is_seen:
             self._requested = None  # start afresh when it is next painted
         elif self._renderer is not None and self._requested is not None:
-            self._renderer.draw(replace(self._requested, crisp=True))
+            self._renderer.draw(self._ticket, replace(self._requested, crisp=True))
 
     def _release(self) -> None:
-        """End the drawing process; the next shot starts another."""
+        """Let the drawing process go; the next shot starts another."""
         self._settle.stop()
         if self._renderer is not None:
-            self._renderer.stop()
+            self._renderer.drawn.disconnect(self._show_picture)
+            self._renderer.failed.disconnect(self._fail)
+            self._renderer.leave(self._ticket)
+            if self._lender is not None:
+                self._lender._settle.start()  # its crisp picture may have been given up for ours
         self._renderer = self._requested = None
+        self._ticket = object()
 
-    @Slot(object)
-    def _show_picture(self, picture: Picture) -> None:
-        if self._renderer is None:
-            return  # it was on its way when the process was ended
+    @Slot(object, object)
+    def _show_picture(self, ticket: object, picture: Picture) -> None:
+        if ticket is not self._ticket:
+            return  # another view's, or it was on its way when the process was let go
         self._picture = picture
         self.frames_drawn += 1
         self.update()

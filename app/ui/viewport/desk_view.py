@@ -9,7 +9,6 @@ from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from app.core.events import Preview
-from app.core.wording import Wording
 from app.ui.viewport import overlays
 from app.ui.viewport.canvas import Canvas
 from app.ui.viewport.orbit import Lens, Orbit, corners_of
@@ -70,10 +69,9 @@ class DeskView(Canvas):
         self._reset_button.setStyleSheet(overlays.button_style(self._colors))
 
     def set_language(self, language: Language) -> None:
-        self._wording = Wording(language)
+        super().set_language(language)
         self.setAccessibleName(self._wording.text("viewport.name"))
         self._describe()
-        self.update()
 
     def set_look(self, shadows: bool, skin_folder: str) -> None:
         self._look = replace(self._look, shadows=shadows, skin_folder=skin_folder)

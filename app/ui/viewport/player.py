@@ -21,18 +21,24 @@ HAND_HEIGHT = 0.11  # m above the fingertips that stay in the picture
 
 
 class PreviewPlayer(Canvas):
-    def __init__(self, language: Language, parent: QWidget | None = None) -> None:
-        super().__init__(language, parent)
+    def __init__(
+        self, language: Language, parent: QWidget | None = None, lender: Canvas | None = None
+    ) -> None:
+        super().__init__(language, parent, lender)
         self._preview: Preview | None = None
         self._action: list[Point] = []
         self._clock = QElapsedTimer()
         self._ticker = QTimer(self, interval=FRAME_MS)
         self._ticker.timeout.connect(self._refresh)
-        self.setAccessibleName(self._wording.text("viewport.player"))
+        self.set_language(language)
         self.setMinimumSize(240, 160)
 
     def sizeHint(self) -> QSize:
         return QSize(420, 260)
+
+    def set_language(self, language: Language) -> None:
+        super().set_language(language)
+        self.setAccessibleName(self._wording.text("viewport.player"))
 
     def play(self, preview: Preview) -> None:
         if not preview.frames:

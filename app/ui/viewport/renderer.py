@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+from collections.abc import Hashable
 from contextlib import suppress
 from typing import IO
 
@@ -28,27 +29,38 @@ log = logging.getLogger(__name__)
 
 
 class Renderer(QObject):
-    """One drawing process, and the thread that talks to it. No method waits for a picture."""
+    """One drawing process, and the thread that talks to it. No method waits for a picture.
 
-    drawn = Signal(object)  # Picture
+    Views may share it. They take turns, and a slow picture is given up when any of them wants another.
+    """
+
+    drawn = Signal(object, object)  # the view, as given to `draw`, and its Picture
     failed = Signal()  # the process has gone; nothing more will be drawn
 
     def __init__(self) -> None:
         super().__init__()
         self._changed = threading.Condition()
-        self._waiting: bytes | None = None
+        self._views: set[Hashable] = set()
+        self._waiting: dict[Hashable, bytes] = {}
         self._stopping = False
         self._process: subprocess.Popen[bytes] | None = None
         self._platform = QGuiApplication.platformName()
         self._thread = threading.Thread(target=self._run, name="viewport", daemon=True)
         self._thread.start()
 
-    def draw(self, shot: Shot) -> None:
-        """Draw this next, in place of any shot that is still waiting."""
+    def draw(self, view: Hashable, shot: Shot) -> None:
+        """Draw this in place of any shot of the view's that is still waiting."""
+        self._views.add(view)
         message = pickle.dumps(shot)
         with self._changed:
-            self._waiting = message
+            self._waiting[view] = message
             self._changed.notify()
+
+    def leave(self, view: Hashable) -> None:
+        """The last view to leave ends the process."""
+        self._views.discard(view)
+        if not self._views:
+            self.stop()
 
     def stop(self) -> None:
         """End the process, even in the middle of a picture, and join the thread."""
@@ -84,19 +96,21 @@ class Renderer(QObject):
         with self._changed:
             self._process = process
         with suppress(OSError, EOFError, pickle.UnpicklingError), process:
-            unfinished = False
-            while (message := self._next_message(unfinished)) is not None:
+            unfinished = None
+            while (order := self._next_order(unfinished)) is not None:
+                view, message = order
                 process.stdin.write(message)
                 process.stdin.flush()
                 picture = pickle.load(process.stdout)
-                unfinished = picture is None
-                if not unfinished:
-                    self.drawn.emit(picture)
+                unfinished = view if picture is None else None
+                if picture is not None:
+                    self.drawn.emit(view, picture)
             process.kill()
         return process.wait()
 
-    def _next_message(self, unfinished: bool) -> bytes | None:
+    def _next_order(self, unfinished: Hashable | None) -> tuple[Hashable, bytes] | None:
+        """`unfinished` is the view whose picture needs more work."""
         with self._changed:
-            self._changed.wait_for(lambda: self._stopping or self._waiting or unfinished)
-            message, self._waiting = self._waiting or GO_ON, None
-            return None if self._stopping else message
+            self._changed.wait_for(lambda: self._stopping or self._waiting or unfinished is not None)
+            view = next(iter(self._waiting), unfinished)
+            return None if self._stopping else (view, self._waiting.pop(view, GO_ON))

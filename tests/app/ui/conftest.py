@@ -1,6 +1,7 @@
 """Runs `async def` tests on the same kind of loop as the window, and shares the fixtures for widgets."""
 
 import asyncio
+import gc
 import inspect
 
 import pytest
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 from app.ui.launch import make_event_loop
 from app.ui.look.appearance import Appearance, prepare_application
 from robot.phrase import Language
+from tests.app.providers.keyrings import MemoryKeyring, use_keyring
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -26,6 +28,9 @@ def pytest_pyfunc_call(pyfuncitem):
     finally:
         loop.close()
         asyncio.set_event_loop(None)
+    # A closed loop's Qt timers still run. If another thread's collection freed it, they would crash Qt.
+    del loop
+    gc.collect()
     assert not failures
     return True
 
@@ -35,6 +40,11 @@ def application(qapp):
     qapp.setQuitOnLastWindowClosed(False)
     prepare_application()
     return qapp
+
+
+@pytest.fixture(autouse=True)
+def ring(monkeypatch):
+    return use_keyring(monkeypatch, MemoryKeyring())
 
 
 @pytest.fixture

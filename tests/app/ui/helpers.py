@@ -1,6 +1,7 @@
 """Drives the real window as a user would."""
 
 import asyncio
+import math
 import time
 from contextlib import asynccontextmanager
 
@@ -9,7 +10,7 @@ from PySide6.QtGui import QInputMethodEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from app.core.events import Role
+from app.core.events import Activity, Progress, Role
 from app.ui.chat.task_card import TaskCardView
 from app.ui.session import Session
 from app.ui.startup import read_startup
@@ -54,6 +55,23 @@ def type_into(field, text):
         QApplication.sendEvent(field, commit)
 
 
+def enter(field, text, submit=True):
+    assert field.isVisible()
+    field.selectAll()
+    type_into(field, text)
+    if submit:
+        QTest.keyClick(field, Qt.Key.Key_Return)
+
+
+def choose(choice, value):
+    """Walks to a drop-down list's value with the arrow keys."""
+    assert choice.isVisible()
+    steps = choice.findData(value) - choice.currentIndex()
+    for _ in range(abs(steps)):
+        QTest.keyClick(choice, Qt.Key.Key_Down if steps > 0 else Qt.Key.Key_Up)
+    assert choice.value == value
+
+
 def send(window, text):
     type_into(window.chat.composer.field, text)
     QTest.keyClick(window.chat.composer.field, Qt.Key.Key_Return)
@@ -69,3 +87,25 @@ def cards(window):
 
 def notices(window):
     return [banner.text for banner in window.notices.banners]
+
+
+def is_in_box(session, thing_id):
+    desk = session.companion.desk
+    return desk.container_of(desk[thing_id]) == desk["box"]
+
+
+def activity(session):
+    return session.companion.activity.activity
+
+
+async def outcome(session):
+    """The state in which the newest task ends."""
+    ended = (Progress.DONE, Progress.FAILED, Progress.CANCELLED, Progress.PREVIEWED)
+    await until(lambda: cards(session.window) and cards(session.window)[-1].card.progress in ended)
+    await until(lambda: activity(session) not in (Activity.PLANNING, Activity.WAITING, Activity.MOVING))
+    return cards(session.window)[-1].card.progress
+
+
+async def arm_under_way(session):
+    start = session.companion.desk.joints
+    await until(lambda: math.dist(session.companion.desk.joints, start) > 0.1)

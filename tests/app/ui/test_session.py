@@ -1,8 +1,6 @@
 """The real window with the real Companion, planner and control process."""
 
 import asyncio
-import json
-import math
 
 import pytest
 from PySide6.QtCore import Qt
@@ -14,31 +12,22 @@ from app.storage import paths
 from app.storage.settings import load_settings
 from app.ui.failures import reporting_failures
 from robot.phrase import Language
-from tests.app.ui.helpers import activate, cards, click, notices, open_session, replies, send, until
+from tests.app.ui.helpers import (
+    activate,
+    activity,
+    arm_under_way,
+    cards,
+    click,
+    is_in_box,
+    notices,
+    open_session,
+    outcome,
+    replies,
+    send,
+    until,
+)
 
 pytestmark = pytest.mark.usefixtures("english_system")
-
-
-def is_in_box(session, thing_id):
-    desk = session.companion.desk
-    return desk.container_of(desk[thing_id]) == desk["box"]
-
-
-def activity(session):
-    return session.companion.activity.activity
-
-
-async def outcome(session):
-    """The state in which the newest task ends."""
-    ended = (Progress.DONE, Progress.FAILED, Progress.CANCELLED, Progress.PREVIEWED)
-    await until(lambda: cards(session.window) and cards(session.window)[-1].card.progress in ended)
-    await until(lambda: activity(session) not in (Activity.PLANNING, Activity.WAITING, Activity.MOVING))
-    return cards(session.window)[-1].card.progress
-
-
-async def arm_under_way(session):
-    start = session.companion.desk.joints
-    await until(lambda: math.dist(session.companion.desk.joints, start) > 0.1)
 
 
 async def test_typing_puts_the_cube_in_the_box_and_the_conversation_is_kept():
@@ -172,29 +161,6 @@ async def test_preview_only_rehearses_every_example_and_moves_nothing(language):
         assert session.companion.desk.joints == pytest.approx(before.joints, abs=0.01)
 
 
-async def test_the_desk_menu_opens_presets_and_files_and_explains_a_bad_one(tmp_path):
-    scene = tmp_path / "我的 desk.json"
-    cube = {"id": "only", "kind": "cube", "color": "red", "size": [0.03] * 3, "position": [0.2, 0]}
-    async with open_session() as session:
-        panel = session.window.desk_panel
-        panel.presets["empty"].trigger()
-        await until(lambda: panel.scene_button.text() == "Empty desk")
-        assert "red_cube" not in session.companion.desk
-
-        scene.write_text(json.dumps({"objects": [{**cube, "kind": "teapot"}]}))
-        panel.chooser.fileSelected.emit(str(scene))
-        await until(lambda: notices(session.window))
-        assert "teapot" in notices(session.window)[0]
-        assert panel.scene_button.text() == "Empty desk"
-
-        scene.write_text(json.dumps({"objects": [cube]}))
-        panel.chooser.fileSelected.emit(str(scene))
-        await until(lambda: panel.scene_button.text() == "我的 desk")
-        session.window.viewport.thing_dropped.emit("only", 0.25, 0.1)
-        await until(lambda: math.dist(session.companion.desk["only"].xy, (0.25, 0.1)) < 0.005)
-    assert load_settings(paths.settings_path()).desk.scene == str(scene)
-
-
 async def test_broken_files_are_reported_and_kept():
     paths.settings_path().write_text("[window\n")
     paths.database_path().write_text("not a database " * 100)
@@ -217,6 +183,7 @@ async def test_the_layout_is_remembered_and_the_history_is_deleted_only_when_con
     async with open_session() as session:
         send(session.window, "what is on the desk?")
         await until(lambda: replies(session.window))
+        assert session.window.side.isHidden()
         click(session.window.header.fold_button)
         await until(lambda: session.window.minimumWidth() < 600)
         session.window.resize(600, 440)

@@ -4,7 +4,15 @@ from pathlib import Path
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QApplication, QFileDialog, QScrollBar, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QFileDialog,
+    QListWidget,
+    QSlider,
+    QTableWidget,
+    QWidget,
+)
 
 from app.core.events import Activity, ActivityChanged, Confirmation, ConfirmationClosed, Notice, Preview
 from app.storage.settings import Settings
@@ -86,18 +94,19 @@ def test_a_withdrawn_confirmation_is_not_answered_and_the_next_follows(window, a
 def test_stop_is_reached_from_every_dialog(qtbot, window, keys):
     window.show_event(ActivityChanged(Activity.MOVING))
     window.show_event(confirmation(1))
-    for each in (window.confirmation_dialog, window, window.settings_dialog, window.desk_panel.chooser):
+    choosers = (window.side.lab.desks.chooser, window.side.lab.desks.saver)
+    for each in (window.confirmation_dialog, window, window.settings_dialog, window.matrix_dialog, *choosers):
         activate(qtbot, each)
         with qtbot.waitSignal(window.header.stop_pressed, timeout=1000):
             qtbot.keyClick(QApplication.focusWidget() or each, *keys)
 
 
 def test_a_mistyped_file_name_opens_no_modal_box(qtbot, window, tmp_path):
-    chooser = window.desk_panel.chooser
+    chooser = window.side.lab.desks.chooser
     chooser.setDirectory(str(tmp_path))
     activate(qtbot, chooser)
     qtbot.keyClicks(QApplication.focusWidget(), "missing.json")
-    with qtbot.waitSignal(window.desk_panel.scene_chosen, timeout=1000) as chosen:
+    with qtbot.waitSignal(window.side.lab.desks.scene_chosen, timeout=1000) as chosen:
         qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
     assert Path(chosen.args[0]) == tmp_path / "missing.json"
 
@@ -159,12 +168,14 @@ def test_every_control_has_a_name_and_takes_the_keyboard(window):
     in_choosers = {
         each for chooser in window.findChildren(QFileDialog) for each in chooser.findChildren(QWidget)
     }
-    for control in set(window.findChildren(QWidget)) - in_choosers:
+    unused_corner = set(window.matrix_dialog.table.findChildren(QAbstractButton))
+    for control in set(window.findChildren(QWidget)) - in_choosers - unused_corner:
         if isinstance(control, QAbstractButton):
             assert control.accessibleName() or control.text(), control
             assert control.focusPolicy() & Qt.FocusPolicy.TabFocus, control
-        elif isinstance(control, QAbstractSlider) and not isinstance(control, QScrollBar):
-            assert control.accessibleName()
+        elif isinstance(control, QSlider | QListWidget | QTableWidget) or control.objectName() == "field":
+            assert control.accessibleName(), control
+            assert control.focusPolicy() & Qt.FocusPolicy.TabFocus, control
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
@@ -172,10 +183,13 @@ def test_everything_fits_a_small_laptop(window, appearance, language):
     appearance.choose(language, "light")
     window.show_event(ActivityChanged(Activity.HALTED, "A long account. " * 12))
     window.show_event(Notice("/a/very/long/path" * 200))
-    for each in (window, window.settings_dialog, window.confirmation_dialog):
+    for each in (window, window.settings_dialog, window.confirmation_dialog, window.matrix_dialog):
         each.layout().activate()
         assert each.minimumSizeHint().width() <= 1000
         assert each.minimumSizeHint().height() <= 700
+    window.open_side("lab")
+    window.layout().activate()
+    assert window.minimumSizeHint().width() <= 1200
 
 
 def test_an_unreadable_layout_is_passed_over(window):

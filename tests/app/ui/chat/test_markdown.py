@@ -1,6 +1,6 @@
 import pytest
 
-from app.ui.chat.markdown import Code, Prose, split_reply
+from app.ui.chat.markdown import Code, Prose, draft_html, split_reply
 
 
 def html_of(markdown):
@@ -38,3 +38,10 @@ def test_images_are_not_shown(markdown):
 def test_only_web_addresses_become_links(address):
     assert "<a " not in html_of(f"[here]({address}) <{address}>")
     assert '<a href="https://example.org">' in html_of("[here](https://example.org)")
+
+
+def test_a_long_draft_shows_its_end_and_code_stays_code():
+    html = draft_html("Here:\n\n```\n" + "# <step>\n" * 2000 + "# last")
+    assert html.startswith("<p>…</p>\n<pre><code># &lt;step&gt;")
+    assert "# last" in html
+    assert len(html) < 6000

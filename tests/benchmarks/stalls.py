@@ -1,31 +1,36 @@
 """How long each thing a user can do holds up the event loop. The arm halts at about 150 ms.
 
-Run from the repository's root, with a display: python -m tests.app.ui.measure_stalls
+Run from the repository's root, with a display: python -m tests.benchmarks.stalls
 """
 
 import asyncio
+import gc
 import os
 import tempfile
 import time
+from dataclasses import replace
 from datetime import UTC, datetime
 
+import keyring
 from PySide6.QtWidgets import QApplication
 
-from app.core.events import Confirmation, Message, Preview, Role
+from app.core.events import Confirmation, Draft, Message, Preview, Role, TraceRecorded
 from app.storage import paths
 from app.storage.database import Database
 from app.ui.launch import make_event_loop
 from app.ui.look.appearance import prepare_application
-from tests.app.ui.helpers import open_session
+from tests.app.providers.keyrings import MemoryKeyring
+from tests.app.ui.helpers import open_session, until
+from tests.scripted_server import ScriptedServer
 
 REPLY = "The **red cube** is in the box.\n\n```sh\ndeskhand do 'put the red cube in the box'\n```"
 
 
-async def report(name, action):
+async def report(name, action, seconds=0.6):
     """Prints the longest gap between two turns of the loop, with the painting that follows the action."""
     longest = longest_cpu = 0.0
     asyncio.get_running_loop().call_soon(action)
-    deadline = time.perf_counter() + 0.6
+    deadline = time.perf_counter() + seconds
     while (start := time.perf_counter()) < deadline:
         cpu_start = time.thread_time()
         await asyncio.sleep(0.001)
@@ -42,20 +47,62 @@ def write_long_history():
     database.close()
 
 
+def stream(window, reply):
+    loop = asyncio.get_running_loop()
+    for tick in range(31):
+        loop.call_later(tick / 20, window.show_event, Draft("main", reply[: len(reply) * tick // 30]))
+    loop.call_later(1.8, window.show_event, Draft("main", None))
+
+
+async def measure_models(session):
+    dialog = session.window.settings_dialog
+    keyring.set_keyring(MemoryKeyring())
+    await report("open the Models page", dialog.tabs[-1].click)
+    await report("add a profile", dialog.models.add_button.click)
+    with ScriptedServer('{"ok": true}') as server:
+        dialog.models.form.address.setText(server.url)
+        dialog.models.form.model.setText("scripted")
+        await report("test a connection", dialog.models.form.test_button.click, seconds=3)
+    dialog.hide()
+
+
+async def measure_side_panels(session):
+    window, lab = session.window, session.window.side.lab
+    await session.companion.say("put the red cube in the box", plan_only=True)
+    trace = window.side.timeline.chosen
+    window.show_traces([trace] * 50)
+    await report("open the timeline", lambda: window.open_side("timeline"))
+    long_trace = replace(trace, moments=(trace.moments * 1000)[:1000])
+    await report("show 1,000 moments", lambda: window.show_event(TraceRecorded(long_trace)))
+    await report("open the desk lab", lambda: window.open_side("lab"))
+    await report("open a file chooser", lab.desks.chooser.show)
+    lab.desks.chooser.hide()
+    await report("open the object editor", lab.segments.buttons["objects"].click)
+    await report("open its list", lab.editor.color.showPopup)
+    lab.editor.color.hidePopup()
+    await report("add an object", lab.editor.apply_button.click)
+    await report("open the matrix", lab.desks.matrix_button.click)
+    await report("start the matrix", window.matrix_dialog.run_button.click, seconds=3)
+    await until(lambda: window.matrix_dialog.cells)
+    await report("cancel it", window.matrix_dialog.cancel_button.click)
+    window.matrix_dialog.hide()
+
+
 async def measure():
     write_long_history()
     async with open_session() as session:
         window, change = session.window, session.preferences.change
         preview = Preview((session.companion.desk,) * 2, 0.5, (), frozenset())
         question = Confirmation(-1, "main", ("Pick up the glass",), ("the glass",), ("Fragile",), 30, preview)
+        gc.freeze()  # as the launch does
         await asyncio.sleep(2)
         await report("first Chinese text", lambda: window.chat.composer.field.setText("把蓝色方块放进碗里"))
         await report("paste 20,000 characters", lambda: window.chat.composer.field.setText("word " * 4000))
         await report("send them", window.chat.composer.field.submit)
         await report("open the settings", window.header.settings_button.click)
-        await report("open a file chooser", window.desk_panel.chooser.show)
-        await report("open the desk menu", window.desk_panel.scene_button.click)
-        QApplication.activePopupWidget().close()
+        await measure_models(session)
+        await measure_side_panels(session)
+        await report("stream 20,000 characters", lambda: stream(window, REPLY * 240), seconds=2)
         await report("ask for approval", lambda: window.show_event(question))
         window.confirmation_dialog.withdraw(question.id)
         for page in range(2, 7):

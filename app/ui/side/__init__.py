@@ -1,0 +1,1 @@
+"""The panels beside the desk: the timeline and the desk lab."""
