@@ -24,7 +24,7 @@ LARGEST_SEED = 2**31 - 1
 _SHORT_SEEDS = 100_000  # a rolled seed is easy to note down and pass on
 _UNMOVED = 0.0002  # m; a form rounds positions by less than this
 _UNTURNED = 0.1  # degrees
-_ROOM = 0.025  # m around a suggested spot
+_ROOM = 0.02  # m around a suggested spot
 _SPOTS = [(x / 100, y / 100) for x in range(6, 30, 2) for y in range(-22, 23, 2)]
 _EASIEST_SPOT = (0.22, 0.0)
 USUAL_SIZES: dict[Kind, Point] = {
@@ -85,11 +85,8 @@ def suggested(things: Sequence[Thing], kind: Kind, color: str) -> Blueprint:
     """A new thing of the usual size, on a free spot in easy reach if there is one."""
     thing = Thing("new", kind, color, USUAL_SIZES[kind], (0.0, 0.0, 0.0))
     spots = sorted(_SPOTS, key=lambda spot: math.dist(spot, _EASIEST_SPOT))
-    free = (
-        spot
-        for spot in spots
-        if all(other.distance_from(*spot) > thing.radius + _ROOM for other in (ARM_FOOT, *things))
-    )
+    taken = [(other.xy, other.radius + thing.radius + _ROOM) for other in (ARM_FOOT, *things)]
+    free = (spot for spot in spots if all(math.dist(spot, centre) > reach for centre, reach in taken))
     return Blueprint(kind, color, thing.size, next(free, _EASIEST_SPOT))
 
 
@@ -127,7 +124,12 @@ def without(things: Sequence[Thing], thing_id: str) -> tuple[Thing, ...]:
 
 
 def _objects(things: Sequence[Thing]) -> dict[str, Fields]:
-    return {fields["id"]: fields for fields in json.loads(dump_scene(things))["objects"]}
+    try:
+        scene = dump_scene(things)
+    except SceneError as error:
+        problem = "something leans, hangs in the hand or has fallen. Drag it clear, or put things back."
+        raise SceneError(f"{problem} ({error.__cause__})") from error
+    return {fields["id"]: fields for fields in json.loads(scene)["objects"]}
 
 
 def _take_relation(fields: Fields) -> Fields:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QLocale, QSize, Qt, Signal
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QEvent, QLocale, QObject, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QButtonGroup,
@@ -119,6 +119,7 @@ class Choice(QComboBox):
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setMaxVisibleItems(14)
+        self.view().installEventFilter(self)
         self.activated.connect(lambda: self.chosen.emit(self.value))
         self._translate()
         appearance.language_changed.connect(self._translate)
@@ -137,6 +138,15 @@ class Choice(QComboBox):
         for each, words in options:
             self.addItem(words, each)
         self.setCurrentIndex(max(self.findData(value), 0))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Esc closes the list, and is not used up by that: it may also be the shortcut for Stop."""
+        is_claim = event.type() == QEvent.Type.ShortcutOverride
+        if is_claim and isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
+            self.hidePopup()
+            event.ignore()
+            return True
+        return super().eventFilter(watched, event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pydantic import BaseModel, ValidationError
-from PySide6.QtCore import QByteArray, Qt, Signal
+from PySide6.QtCore import QByteArray, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QSplitter, QWidget
 
@@ -27,9 +27,10 @@ from robot.language.naming import name_of
 from robot.world.desk import Desk
 
 CONVERSATION = "main"
-_FIRST_SIZE = (1320, 780)  # px, or as much of it as the screen has room for
-_FIRST_CHAT_WIDTH = 400
-_FIRST_SIDE_WIDTH = 350
+_FIRST_SIZE = QSize(1340, 780)  # px, or as much of it as the screen has room for
+_SCREEN_MARGINS = QSize(26, 60)
+_FIRST_CHAT_WIDTH = 390
+_FIRST_SIDE_WIDTH = 340
 
 
 class _Layout(BaseModel):
@@ -189,8 +190,7 @@ class MainWindow(QWidget):
         self.halt_banner.hide()
         self.notices.hide()
 
-        room = self.screen().availableSize() * 0.92
-        self.resize(min(_FIRST_SIZE[0], room.width()), min(_FIRST_SIZE[1], room.height()))
+        self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize() - _SCREEN_MARGINS))
         desk_width = self.width() - _FIRST_CHAT_WIDTH - _FIRST_SIDE_WIDTH
         self._splitter.setSizes([_FIRST_CHAT_WIDTH, desk_width, _FIRST_SIDE_WIDTH])
         self.fold_side(True)

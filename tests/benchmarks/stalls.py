@@ -19,6 +19,7 @@ from app.storage import paths
 from app.storage.database import Database
 from app.ui.launch import make_event_loop
 from app.ui.look.appearance import prepare_application
+from robot.world.things import Kind, Thing
 from tests.app.providers.keyrings import MemoryKeyring
 from tests.app.ui.helpers import open_session, until
 from tests.scripted_server import ScriptedServer
@@ -47,11 +48,25 @@ def write_long_history():
     database.close()
 
 
+def many_cubes():
+    spots = [(0.09 + 0.025 * (index % 10), -0.24 + 0.025 * (index // 10)) for index in range(200)]
+    return [Thing(str(n), Kind.CUBE, "red", (0.02,) * 3, (*spot, 0.01)) for n, spot in enumerate(spots)]
+
+
 def stream(window, reply):
     loop = asyncio.get_running_loop()
     for tick in range(31):
         loop.call_later(tick / 20, window.show_event, Draft("main", reply[: len(reply) * tick // 30]))
     loop.call_later(1.8, window.show_event, Draft("main", None))
+
+
+async def time_first_rehearsal_picture(window, question):
+    player, start = window.confirmation_dialog.player, time.perf_counter()
+    drawn = player.frames_drawn
+    window.show_event(question)
+    await until(lambda: player.frames_drawn > drawn)
+    print(f"{'(its first picture comes after':32}{(time.perf_counter() - start) * 1000:6.0f} ms)")
+    window.confirmation_dialog.withdraw(question.id)
 
 
 async def measure_models(session):
@@ -81,6 +96,10 @@ async def measure_side_panels(session):
     await report("open its list", lab.editor.color.showPopup)
     lab.editor.color.hidePopup()
     await report("add an object", lab.editor.apply_button.click)
+    await session.companion.set_desk(many_cubes())
+    await report("list 200 objects", lambda: session.companion.select("0"))
+    await report("suggest a place among them", lab.editor.new_button.click)
+    window.desk_panel.put_back_button.click()
     await report("open the matrix", lab.desks.matrix_button.click)
     await report("start the matrix", window.matrix_dialog.run_button.click, seconds=3)
     await until(lambda: window.matrix_dialog.cells)
@@ -105,6 +124,7 @@ async def measure():
         await report("stream 20,000 characters", lambda: stream(window, REPLY * 240), seconds=2)
         await report("ask for approval", lambda: window.show_event(question))
         window.confirmation_dialog.withdraw(question.id)
+        await time_first_rehearsal_picture(window, question)
         for page in range(2, 7):
             await report(f"show history page {page}", window.chat.transcript.older_button.click)
         await report("fold the desk away", window.header.fold_button.click)

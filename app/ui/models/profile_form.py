@@ -61,7 +61,7 @@ class ProfileForm(QWidget):
             return False
         is_valid = self._commit_name() & self._commit_server()
         if key := self.key.text().strip():
-            self.key.clear()
+            self.key.setText("")  # unlike clear(), it cannot be undone
             self._forget_result()
             self._profiles.save_key(self.name, key)
         return is_valid
@@ -111,7 +111,7 @@ class ProfileForm(QWidget):
         self.test_button.clicked.connect(self._test)
         self.use_button.pressed.connect(self.commit)
         self._profiles.key_known.connect(self._show_key)
-        self._profiles.tested.connect(self._show_result)
+        self._profiles.concluded.connect(self._show_result)
 
     def _fill(self) -> None:
         profile = self._profiles.settings.profiles[self.name]

@@ -57,7 +57,7 @@ class Profiles(QObject):
     """The keyring may block, so all that touches it runs on a thread, in order, and reports by signal."""
 
     key_known = Signal(str, bool, object)  # a profile's name, whether it has a key, and a Phrase to show
-    tested = Signal(bool, object)  # whether it worked, and a Phrase
+    concluded = Signal(bool, object)  # whether a test or a save worked, and a Phrase
 
     def __init__(self, preferences: Preferences) -> None:
         super().__init__()
@@ -101,7 +101,7 @@ class Profiles(QObject):
 
     def save_key(self, name: str, key: str) -> None:
         address = address_of(self.settings.profiles[name])
-        self._start(self._use_keyring(name, lambda: secrets.save_key(name, key, address)))
+        self._start(self._use_keyring(name, lambda: secrets.save_key(name, key, address), is_saving=True))
 
     def delete_key(self, name: str) -> None:
         self._start(self._use_keyring(name, lambda: secrets.delete_key(name)))
@@ -132,12 +132,15 @@ class Profiles(QObject):
     async def _load_key(self, name: str) -> Key | None:
         return await asyncio.wrap_future(self._keyring.submit(secrets.load_key, name))
 
-    async def _use_keyring(self, name: str, action: Callable[[], None]) -> None:
+    async def _use_keyring(self, name: str, action: Callable[[], None], *, is_saving: bool = False) -> None:
         try:
             await asyncio.wrap_future(self._keyring.submit(action))
             key = await self._load_key(name)
         except SecretsError as error:
             self.key_known.emit(name, False, error.reason)
+            if is_saving:
+                self.abandon_test()  # it would only report a missing key
+                self.concluded.emit(False, Phrase("ui.models.key.not_saved"))
             return
         if (profile := self.settings.profiles.get(name)) is not None:
             self.key_known.emit(name, key is not None, _about_key(key, profile))
@@ -150,7 +153,7 @@ class Profiles(QObject):
             with suppress(SecretsError):  # the page already says so, and many servers need no key
                 key = await self._load_key(name)
         result = await test_connection(profile, key)
-        self.tested.emit(result.key == "model.connected", result)
+        self.concluded.emit(result.key == "model.connected", result)
 
 
 def _move_key(old: str, new: str) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QShowEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QDialog,
@@ -53,8 +53,8 @@ class MatrixDialog(QDialog):
         self.details.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._lay_out()
         self._refresh()
-        appearance.language_changed.connect(self._refresh)
-        appearance.theme_changed.connect(self._refresh)
+        appearance.language_changed.connect(self._refresh_if_seen)
+        appearance.theme_changed.connect(self._refresh_if_seen)
 
     def show_matrix(self, matrix: Matrix) -> None:
         self.matrix = matrix
@@ -93,6 +93,10 @@ class MatrixDialog(QDialog):
         x = window.center().x() - self.width() // 2
         self.move(min(max(x, room.left()), room.right() - self.width()), top)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+        super().showEvent(event)
+
     def _make_table(self) -> QTableWidget:
         table = QTableWidget()
         table.setObjectName("grid")
@@ -121,6 +125,10 @@ class MatrixDialog(QDialog):
         layout = column(*parts, spacing=10, margins=(18, 12, 18, 16))
         layout.setStretchFactor(self.table, 1)
         self.setLayout(layout)
+
+    def _refresh_if_seen(self) -> None:
+        if self.isVisible():
+            self._refresh()
 
     def _refresh(self) -> None:
         text = self._appearance.text

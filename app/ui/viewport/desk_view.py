@@ -26,6 +26,7 @@ ALWAYS_IN_VIEW: tuple[Point, ...] = (
     (0.28, 0.12, 0.0),
     *corners_of([ARM_FOOT]),
 )
+SAME_ANGLE = 0.1  # rad; a ghost of the hand that is nearer than this would only blur the real one
 LABEL_LIFT = 14  # pixels between a thing's top and its name
 
 
@@ -150,7 +151,9 @@ class DeskView(Canvas):
             return shot
         ends = self._preview.frames[-1].moved_since(desk)
         ghosts = tuple(thing for thing in ends if thing.id in self._preview.moved and thing.id in desk)
-        return replace(shot, path=self._preview.path, ghosts=ghosts)
+        joints = self._preview.frames[-1].joints
+        is_there = all(abs(now - end) < SAME_ANGLE for now, end in zip(desk.joints, joints, strict=False))
+        return replace(shot, path=self._preview.path, ghosts=ghosts, ghost_joints=() if is_there else joints)
 
     def _paint_overlays(self, painter: QPainter) -> None:
         hint = self._wording.text("viewport.keys" if self._shows_keys else "viewport.hint")

@@ -5,16 +5,21 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import mujoco
 import numpy as np
 
 from app.ui.viewport.shot import Shot
 from robot.arm.looks.stage import Stage
+from robot.arm.simulation.model import ARM, pose_model
+from robot.world.desk import ARM_FOOT, Desk
 from robot.world.things import Point, Thing
 
 ACCENT = (0.0, 0.47, 0.45, 1.0)  # stands out on the wood in either theme
 GHOST_OPACITY = 0.38
+HAND_OPACITY = 0.25
+GHOST_LINKS = ("hand", "jaw")  # a whole second arm would hide the desk
 LINE_RADIUS = 0.0012  # m
 RING_GAP = 0.006  # m between a selected thing and its ring
 DOT_RADIUS = 0.0017
@@ -27,8 +32,20 @@ def add_marks(stage: Stage, shot: Shot) -> None:
         _add_ring(stage, shot.desk[shot.selected])
     for thing in shot.ghosts:
         stage.add_ghost(thing, GHOST_OPACITY)
+    if shot.ghost_joints:
+        _add_ghost_hand(stage, Desk(shot.desk.things, shot.ghost_joints))
     for point in _evenly_along(shot.path):
         _add_mark(stage, mujoco.mjtGeom.mjGEOM_SPHERE, point)
+
+
+def _add_ghost_hand(stage: Stage, end: Desk) -> None:
+    """The scene is already filled, so the model is free to take another pose."""
+    pose_model(stage.model, stage.data, end)
+    mujoco.mj_kinematics(stage.model, stage.data)
+    for link in GHOST_LINKS:
+        body = stage.data.body(ARM + link)
+        posed = replace(ARM_FOOT, id=body.name, position=tuple(body.xpos), orientation=tuple(body.xquat))
+        stage.add_ghost(posed, HAND_OPACITY)
 
 
 def _add_ring(stage: Stage, thing: Thing) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from app.ui.viewport.orbit import Orbit
 from robot.phrase import Phrase
-from robot.world.desk import Desk
+from robot.world.desk import Desk, Joints
 from robot.world.things import Point, Thing
 
 
@@ -28,6 +28,7 @@ class Shot:
     selected: str | None = None
     path: tuple[Point, ...] = ()  # of the fingertips
     ghosts: tuple[Thing, ...] = ()  # where things will end up
+    ghost_joints: Joints = ()  # where the arm will, if it is not there
     crisp: bool = False  # worth the time to antialias
 
 

@@ -57,3 +57,10 @@ def test_what_rested_on_a_removed_thing_takes_its_place():
 def test_an_edit_that_could_not_exist_is_refused_with_its_cause(values, cause):
     with pytest.raises(SceneError, match=cause):
         changed(load_scene("default"), "red_cube", **values)
+
+
+def test_a_desk_that_is_not_at_rest_says_how_to_make_it_editable():
+    desk = Desk(load_scene("default"))
+    hanging = desk.replacing(desk["red_cube"].standing_at(*desk["blue_cube"].xy, 0.1))
+    with pytest.raises(SceneError, match=r"put things back.*red_cube"):
+        without(hanging.things, "pad")

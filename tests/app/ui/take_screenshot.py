@@ -1,4 +1,4 @@
-"""Saves a picture of the real window in mid-task, as docs/images/window.png.
+"""Saves pictures of the real window in mid-task, as window.png and timeline.png in docs/images.
 
 Run from the repository's root:
     xvfb-run -a -s "-screen 0 2560x1600x24" python -m tests.app.ui.take_screenshot
@@ -15,7 +15,7 @@ from app.ui.launch import make_event_loop
 from app.ui.look.appearance import prepare_application
 from tests.app.ui.helpers import open_session, replies, send, until
 
-PICTURE = Path(__file__).parents[3] / "docs" / "images" / "window.png"
+FOLDER = Path(__file__).parents[3] / "docs" / "images"
 
 
 async def take_screenshot():
@@ -35,7 +35,11 @@ async def take_screenshot():
         # The view is drawn at its best only at rest, so hold the window on this moment while the arm goes on.
         window.show_event = lambda event: None
         await asyncio.sleep(2)
-        window.grab().save(str(PICTURE), quality=0)  # for PNG, the strongest compression
+        window.grab().save(str(FOLDER / "window.png"), quality=0)  # for PNG, the strongest compression
+        window.resize(1340, 760)
+        window.open_side("timeline")
+        await asyncio.sleep(3)
+        window.grab().save(str(FOLDER / "timeline.png"), quality=0)
 
 
 if __name__ == "__main__":
@@ -44,4 +48,5 @@ if __name__ == "__main__":
         prepare_application()
         loop.run_until_complete(take_screenshot())
         loop.close()
-    print(f"{PICTURE}: {PICTURE.stat().st_size // 1000} KB")
+    for picture in FOLDER.glob("*.png"):
+        print(f"{picture}: {picture.stat().st_size // 1000} KB")

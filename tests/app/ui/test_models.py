@@ -102,12 +102,14 @@ async def test_the_page_refuses_what_is_unsafe_and_says_what_else_is_in_force(se
         assert page.override.isVisible()
         assert "DESKHAND_MODEL" in page.override.text()
         await until(lambda: "no keyring" in form.key_state.text())
+        enter(form.key, KEY)
+        await until(lambda: "key was not saved" in form.result.text())
 
         assert not form.confirm.isChecked()
         enter(form.model, "larger")
         assert form.confirm.isChecked()
         enter(form.address, server.url.replace("//", "//me:secret@"))
-        assert "not saved" in form.result.text()
+        assert "address was not saved" in form.result.text()
         assert page.profiles.settings.profiles["test"].base_url == server.url
         choose(form.preset, "deepseek")
         assert "leaves this machine for https://api.deepseek.com" in page.privacy.text()

@@ -101,6 +101,28 @@ def test_stop_is_reached_from_every_dialog(qtbot, window, keys):
             qtbot.keyClick(QApplication.focusWidget() or each, *keys)
 
 
+def test_escape_closes_a_drop_down_list_and_also_stops_the_arm(qtbot, window):
+    window.open_side("lab")
+    window.side.lab.segments.buttons["objects"].click()
+    activate(qtbot, window)
+    window.show_event(ActivityChanged(Activity.MOVING))
+    choice = window.side.lab.editor.color
+    choice.showPopup()
+    with qtbot.waitSignal(window.header.stop_pressed, timeout=1000):
+        qtbot.keyClick(choice.view(), Qt.Key.Key_Escape)
+    assert not choice.view().isVisible()
+
+
+def test_escape_in_a_drop_down_list_leaves_its_dialog_open(qtbot, window):
+    dialog = window.settings_dialog
+    activate(qtbot, dialog)
+    dialog.tabs[-1].click()
+    choice = dialog.models.uses["chat"]
+    choice.showPopup()
+    qtbot.keyClick(choice.view(), Qt.Key.Key_Escape)
+    assert (choice.view().isVisible(), dialog.isVisible()) == (False, True)
+
+
 def test_a_mistyped_file_name_opens_no_modal_box(qtbot, window, tmp_path):
     chooser = window.side.lab.desks.chooser
     chooser.setDirectory(str(tmp_path))
@@ -190,6 +212,18 @@ def test_everything_fits_a_small_laptop(window, appearance, language):
     window.open_side("lab")
     window.layout().activate()
     assert window.minimumSizeHint().width() <= 1200
+
+
+def test_tab_goes_from_a_settings_tab_through_its_page_to_close(qtbot, window):
+    dialog = window.settings_dialog
+    activate(qtbot, dialog)
+    qtbot.mouseClick(dialog.tabs[-1], Qt.MouseButton.LeftButton)
+    visited = []
+    for _ in range(6):
+        qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
+        visited.append(QApplication.focusWidget())
+    assert visited[:5] == [dialog.models.add_button, *dialog.models.uses.values(), dialog.models.strict]
+    assert visited[5].text() == "Close"
 
 
 def test_an_unreadable_layout_is_passed_over(window):

@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import threading
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -153,3 +154,19 @@ def test_the_player_plays_until_stopped(qtbot, show):
     drawn = player.frames_drawn
     qtbot.wait(200)
     assert player.frames_drawn == drawn
+
+
+@linux_only
+def test_a_player_borrows_the_drawing_process_of_a_view_and_each_gets_its_own_pictures(qtbot, show, view):
+    qtbot.waitUntil(lambda: view.frames_drawn == 2, timeout=PATIENCE)
+    running = drawing_processes()
+    player = show(partial(PreviewPlayer, lender=view))
+    player.play(PREVIEW)
+    qtbot.waitUntil(lambda: player.frames_drawn > 2, timeout=PATIENCE)
+    assert (drawing_processes(), view.frames_drawn) == (running, 2)
+
+    view.shut_down()
+    drawn = player.frames_drawn
+    qtbot.waitUntil(lambda: player.frames_drawn > drawn + 2, timeout=PATIENCE)
+    player.stop()
+    assert drawing_processes() < running
