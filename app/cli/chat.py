@@ -79,6 +79,7 @@ class _Terminal:
         if line is None or line.casefold() in _QUIT_WORDS:
             self._lines.put_nowait(None)
         elif line and (sys.stdin.isatty() or read_control(line) is Control.STOP):
+            self._forget_waiting_lines()
             task: asyncio.Task[object] = asyncio.create_task(self._companion.say(line))
             self._saying.add(task)
             task.add_done_callback(self._saying.discard)
@@ -88,14 +89,20 @@ class _Terminal:
     def _interrupt(self) -> None:
         """Ctrl+C is the Stop button while there is something to stop, and otherwise quits."""
         if self._companion.activity.activity in (Activity.PLANNING, Activity.WAITING, Activity.MOVING):
+            self._forget_waiting_lines()
             self._companion.stop()
         else:
             self._abandon()
 
     def _abandon(self) -> None:
-        while not self._lines.empty():
-            self._lines.get_nowait()
+        self._forget_waiting_lines()
+        self._companion.cancel()
         self._lines.put_nowait(None)
+
+    def _forget_waiting_lines(self) -> None:
+        waiting = [self._lines.get_nowait() for _ in range(self._lines.qsize())]
+        if None in waiting:
+            self._lines.put_nowait(None)
 
     def _show(self, event: Event) -> None:
         match event:
@@ -113,7 +120,9 @@ class _Terminal:
 
 def _read_lines(deliver: Callable[[str | None], None]) -> None:
     # Through a handle of its own: Python cannot shut down while a thread holds the lock of sys.stdin.
-    with os.fdopen(os.dup(sys.stdin.fileno()), encoding=sys.stdin.encoding, errors="replace") as lines:
-        for line in lines:
-            deliver(line.strip())
+    if sys.stdin is not None:
+        handle = os.fdopen(os.dup(sys.stdin.fileno()), encoding=sys.stdin.encoding, errors="replace")
+        with contextlib.suppress(OSError), handle as lines:  # the terminal may hang up
+            for line in lines:
+                deliver(line.strip())
     deliver(None)

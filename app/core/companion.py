@@ -31,7 +31,9 @@ from app.storage.database import Database
 from app.storage.playbook import Playbook
 from app.storage.traces import TraceStore
 from robot.arm.link import ArmLink
+from robot.arm.simulation.model import layout_of
 from robot.language.controls import Control, read_control
+from robot.language.interjections import cries_stop
 from robot.language.parser import language_of
 from robot.phrase import Language, Phrase
 from robot.safety.guard import Cause
@@ -109,7 +111,8 @@ class Companion:
         the person at this machine may pass it.
         """
         text = text.encode(errors="replace").decode()  # half of a surrogate pair could not be stored
-        control = read_control(text)
+        is_busy = self.activity.activity in (Activity.PLANNING, Activity.MOVING)
+        control = Control.STOP if is_busy and cries_stop(text) else read_control(text)
         was_busy = control is Control.STOP and self._stop_everything()  # before even saving the message
         talk = self._hear(text, conversation)
         if control is Control.STOP:
@@ -160,7 +163,7 @@ class Companion:
         for job in self._jobs:
             if job.confirmation is not None and job.confirmation.id == confirmation_id:
                 turn = job.next_turn()
-                job.decide(None if approved else Phrase("confirm.denied"))
+                self._jobs.answer(job, is_approved=approved)
                 return await turn
         return None
 
@@ -211,7 +214,10 @@ class Companion:
 
     async def move_thing(self, thing_id: str, x: float, y: float) -> None:
         """Move a thing of the simulated desk by hand, also in the middle of a task."""
-        changed = await asyncio.to_thread(dropped_at, self.desk, thing_id, x, y)
+        desk = self.desk
+        changed = await asyncio.to_thread(dropped_at, desk, thing_id, x, y)
+        if layout_of(self.desk.things) != layout_of(desk.things):
+            changed = Phrase("drag.gone")
         if isinstance(changed, Phrase):
             self._notice(changed)
         else:
@@ -244,7 +250,8 @@ class Companion:
         try:
             await self._finish_all()
             if park_arm:
-                await park(self._arm)
+                keep_off = {name for each in self._conversations.values() for name in each.focus.keep_off}
+                await park(self._arm, keep_off)
         finally:
             await self._arm.close()
 

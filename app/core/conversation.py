@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 from collections import deque
 from collections.abc import Coroutine, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from app.core.bulletin import Bulletin
@@ -72,6 +72,18 @@ class Conversation:
         """Forget the open question and end a model's reply. Returns whether there was either."""
         question, self.question = self.question, None
         return self.stop_thinking() or question is not None
+
+    def remember(self, before: Focus, after: Focus) -> None:
+        """Take on a task's focus. Only its own changes to the prohibitions count: others may be newer."""
+        self.focus = replace(after, keep_off=self.focus.keep_off, bars=self.focus.bars)
+        self.note_prohibitions(before, after)
+
+    def note_prohibitions(self, before: Focus, after: Focus) -> None:
+        keep_off = self.focus.keep_off - (before.keep_off - after.keep_off) | (
+            after.keep_off - before.keep_off
+        )
+        bars = self.focus.bars - (before.bars - after.bars) | (after.bars - before.bars)
+        self.focus = replace(self.focus, keep_off=keep_off, bars=bars)
 
     def forget_desk(self) -> None:
         """Pronouns and undo end with their desk. What the user has forbidden stands."""

@@ -10,10 +10,10 @@ from app.core.jobs import Jobs
 from app.core.turn import Turn
 from robot.arm.link import ArmLink
 from robot.language.controls import Control
-from robot.language.request import Unread
-from robot.phrase import Phrase
+from robot.language.request import Ask, Check, Unread
 from robot.planning.grounding import resolve
-from robot.tasks.outcome import Finding, Result
+from robot.tasks.custody import explain
+from robot.tasks.outcome import Finding, Result, Status
 
 _DECLINING = (Control.NO, Control.CANCEL, Control.CANCEL_ALL)
 
@@ -26,15 +26,23 @@ class Dispatcher:
         """A control word other than Stop, which cannot wait even this long."""
         jobs = self._jobs
         asking = jobs.asking(conversation)
-        if asking is not None and control in (Control.YES, Control.NO, Control.CANCEL):
+        if (
+            asking is not None
+            and conversation.question is None
+            and control in (Control.YES, Control.NO, Control.CANCEL)
+        ):
             turn = asking.next_turn(text)
-            asking.decide(None if control is Control.YES else Phrase("confirm.denied"))
+            jobs.answer(asking, is_approved=control is Control.YES)
             return await turn
         if control is Control.YES and conversation.question is not None:
             return await self.hear(Command(text), conversation, None)  # as to "did you mean the red cube?"
         if control in _DECLINING and conversation.drop_what_is_open() and control is not Control.CANCEL_ALL:
             return conversation.tell(text, Result.CANCELLED, "task.cancelled")
-        if control is Control.RESET or (control is Control.RESUME and self._arm.halt is not None):
+        if control is Control.RESUME and self._arm.halt is not None:
+            return conversation.reply(
+                text, [Finding(Result.REFUSED, explain(self._arm.halt))], self._arm.desk
+            )
+        if control is Control.RESET:
             was_halted = self._arm.halt is not None
             await self._arm.reset()
             return acknowledge(conversation, text, "reset", was_halted)
@@ -56,6 +64,7 @@ class Dispatcher:
         if question is not None:
             focus = resolve(question.unclear, command.text, desk, replace(question.focus, selected=selected))
             if focus is not None:
+                self._jobs.supersede(conversation)
                 asked = question.reading.command
                 asked = replace(asked, plan_only=asked.plan_only or command.plan_only)
                 original = replace(question.reading, command=asked)
@@ -63,6 +72,8 @@ class Dispatcher:
                     original, focus, conversation, command.text, question.times_asked
                 )
         reading = await self._interpreter.read_offline(command, conversation, desk)
+        if not _is_only_a_question(reading):
+            self._jobs.supersede(conversation)
         if isinstance(reading, Unread):
             if question is not None:
                 return self._ask_again(question, command.text, conversation)
@@ -80,6 +91,12 @@ class Dispatcher:
         desk, unclear = self._arm.desk, question.unclear
         choices = conversation.choices_for(unclear, desk)
         return conversation.reply(text, [Finding(Result.UNCLEAR, unclear.question)], desk, choices)
+
+
+def _is_only_a_question(reading: Reading | Turn | Unread) -> bool:
+    if isinstance(reading, Reading):
+        return all(isinstance(clause, Ask | Check) for clause in reading.request.clauses)
+    return isinstance(reading, Turn) and reading.status is Status.ANSWERED
 
 
 def acknowledge(conversation: Conversation, text: str, word: str, had_effect: bool) -> Turn:

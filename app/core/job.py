@@ -23,7 +23,7 @@ from robot.phrase import Phrase
 from robot.planning.grounding import Focus
 from robot.planning.plan import Step, dependencies
 from robot.planning.playbook.restating import standing_alone
-from robot.safety.policy import Level, Verdict, judge_step
+from robot.safety.policy import Level, Verdict
 from robot.skills.skill import Action
 from robot.tasks.custody import Custody
 from robot.tasks.execution import Setback
@@ -157,7 +157,7 @@ class Job:
             self._first_plan = tuple(
                 PlannedStep(
                     self._wording.say(label_of(step)),
-                    judge_step(step.action, step.before).level,
+                    step.verdict.level,
                     tuple(sorted(needs)),
                 )
                 for step, needs in zip(steps, dependencies(steps), strict=True)

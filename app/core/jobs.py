@@ -5,6 +5,8 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
+from itertools import takewhile
 
 from app.core.bulletin import Bulletin
 from app.core.conversation import MOST_QUESTIONS, Conversation, OpenQuestion, Reading
@@ -14,8 +16,9 @@ from app.core.trace import Trace
 from app.core.turn import Reader, Turn
 from app.storage.playbook import Entry, Playbook
 from app.storage.traces import TraceStore
+from robot.language.request import Forbid, Request
 from robot.phrase import Phrase
-from robot.planning.grounding import Focus
+from robot.planning.grounding import Focus, ground
 from robot.planning.playbook.routines import key_of
 from robot.tasks.outcome import Finding, Result, Status
 
@@ -48,6 +51,17 @@ class Jobs:
         }
         return asking[max(asking)] if asking else None
 
+    def answer(self, job: Job, *, is_approved: bool) -> None:
+        """A yes to a paused task also means "go on"."""
+        if is_approved:
+            self._bench.stack.set_paused(job.ticket, False)
+        job.decide(None if is_approved else Phrase("confirm.denied"))
+
+    def supersede(self, conversation: Conversation) -> None:
+        """The user has moved on, so a later "ok" must not be taken for a yes to this."""
+        if asking := self.asking(conversation):
+            asking.decide(Phrase("confirm.superseded"))
+
     def stop(self) -> bool:
         """Halt the arm if a task has it, and end every task. Returns whether there was any."""
         if any(job.task.needs_arm and job.confirmation is None for job in self):
@@ -69,16 +83,15 @@ class Jobs:
         return bool(changing)
 
     async def finish_all(self) -> None:
-        self.cancel(*self)
-        await asyncio.gather(*self._running.values())
+        while self.cancel(*self):  # another may be said meanwhile
+            await asyncio.wait(self._running.values())
 
     async def start(
         self, reading: Reading, focus: Focus, conversation: Conversation, answering: str, times_asked: int = 0
     ) -> Turn:
         """Returns the job's first reply."""
         job = Job(reading, focus, conversation, self._bench)
-        if job.task.needs_arm and (asking := self.asking(conversation)):
-            asking.decide(Phrase("confirm.superseded"))
+        self._heed_prohibitions(reading.request, focus, conversation)
         if job.task.needs_arm and not self._is_private:
             job.tracer.trace = self._save(job.tracer.trace)
         turn = job.next_turn(answering)
@@ -86,22 +99,30 @@ class Jobs:
         self._running[job].add_done_callback(job.pass_on_failure)
         return await turn
 
+    def _heed_prohibitions(self, request: Request, before: Focus, conversation: Conversation) -> None:
+        """They hold at once, also for the tasks under way, and even if the rest of their sentence fails."""
+        after = before
+        for clause in takewhile(lambda clause: isinstance(clause, Forbid), request.clauses):
+            _, after = ground(clause, self._bench.arm.desk, after)
+        conversation.note_prohibitions(before, after)
+        forbidden = (after.untouchable - before.untouchable) | {bar.thing for bar in after.bars - before.bars}
+        for job in self:
+            if job.conversation is conversation:
+                job.ticket.forbidden |= forbidden
+
     async def _run(self, job: Job, times_asked: int) -> None:
         conversation, task = job.conversation, job.task
-
-        def remember(focus: Focus) -> None:
-            conversation.focus = focus
-
-        task.on_understood = remember
-        await job.run()
-        before, after = task.first_desk, self._bench.arm.desk
-        if before is not None and task.has_moved:
-            remember(conversation.focus.after_moving(before, after))
+        task.on_understood = partial(conversation.remember, task.focus)
+        try:
+            await job.run()
+        finally:
+            del self._running[job]
+        if (before := task.desk_to_undo_to()) is not None:
+            conversation.focus = conversation.focus.after_moving(before, self._bench.arm.desk)
         if task.question is not None and times_asked >= MOST_QUESTIONS:
             task.question, task.findings[:] = None, [Finding(Result.UNREAD, Phrase("task.gave_up_asking"))]
         elif task.question is not None:
             conversation.question = OpenQuestion(job.reading, task.focus, task.question, times_asked + 1)
-        del self._running[job]
         trace = self._save(job.finish())
         self._bulletin.publish(TraceRecorded(trace))
         if trace.status is Status.DONE:

@@ -22,11 +22,11 @@ MIGRATIONS: list[Migration] = [
         """
         CREATE TABLE traces (
             id INTEGER PRIMARY KEY AUTOINCREMENT,
-            is_open INTEGER NOT NULL,  -- the task has not ended
+            runner INTEGER NOT NULL,  -- the id of the process that has the task; 0 once it has ended
             body TEXT NOT NULL  -- a Trace as JSON
         )
         """,
-        "CREATE INDEX open_traces ON traces (id) WHERE is_open",
+        "CREATE INDEX open_traces ON traces (id) WHERE runner",
         """
         CREATE TABLE playbook (
             id INTEGER PRIMARY KEY,

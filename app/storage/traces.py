@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import replace
 from functools import cache
 
@@ -22,20 +23,30 @@ def as_json(trace: Trace) -> object:
     return _format().dump_python(trace, mode="json")
 
 
+def _is_another_live_process(pid: int) -> bool:
+    if pid == os.getpid() or os.name != "posix":  # on Windows, os.kill would end it
+        return False
+    try:
+        os.kill(pid, 0)  # sends nothing
+    except OSError:
+        return False
+    return True
+
+
 class TraceStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def save(self, trace: Trace) -> Trace:
         """Add or update. A new trace comes back with its id."""
-        body, is_open = _format().dump_json(trace).decode(), trace.status is None
+        body, runner = _format().dump_json(trace).decode(), os.getpid() if trace.status is None else 0
         if trace.id:
             self._database.execute(
-                "UPDATE traces SET is_open = ?, body = ? WHERE id = ?", is_open, body, trace.id
+                "UPDATE traces SET runner = ?, body = ? WHERE id = ?", runner, body, trace.id
             )
             return trace
         ((new_id,),) = self._database.execute(
-            "INSERT INTO traces (is_open, body) VALUES (?, ?) RETURNING id", is_open, body
+            "INSERT INTO traces (runner, body) VALUES (?, ?) RETURNING id", runner, body
         )
         self._database.execute("DELETE FROM traces WHERE id <= ?", new_id - MOST_TRACES)
         return replace(trace, id=new_id)
@@ -48,7 +59,14 @@ class TraceStore:
         return self._select("ORDER BY id DESC LIMIT ?", limit)
 
     def unfinished(self) -> list[Trace]:
-        return self._select("WHERE is_open ORDER BY id")
+        """Those that never ended, leaving out any that another Deskhand is still at work on."""
+        runners = [
+            pid for (pid,) in self._database.execute("SELECT DISTINCT runner FROM traces WHERE runner")
+        ]
+        gone = [pid for pid in runners if not _is_another_live_process(pid)]
+        return [
+            trace for pid in gone for trace in self._select("WHERE runner AND runner = ? ORDER BY id", pid)
+        ]
 
     def _select(self, clause: str, *values: int) -> list[Trace]:
         rows = self._database.execute(f"SELECT id, body FROM traces {clause}", *values)

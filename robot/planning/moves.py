@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -56,6 +57,8 @@ class Mover:
     def __init__(self, arm: Kinematics, desk: Desk, speed: float, listener: RehearsalListener) -> None:
         self.workspace = Workspace(arm, Clearance(desk), speed)
         self.misses: Counter[str] = Counter()  # by thing: how many of its best grasps to pass over
+        self.patience = math.inf  # failures still to be borne; after that, every move fails at once
+        self._last_failure: NoPlanError | None = None
         self._twin = Twin(desk, speed)
         self._listener = listener
 
@@ -67,6 +70,7 @@ class Mover:
                 return Step(skill, desk, result)
             self._listener(skill.action, result)
             faults.append(result)
+            self.patience -= 1
         return None
 
     def can_grasp(self, thing: Thing, desk: Desk) -> bool:
@@ -81,6 +85,8 @@ class Mover:
 
     def move(self, placement: Placement, spots: Sequence[Spot], desk: Desk) -> list[Step]:
         """A pick, unless the thing is already held, and a place."""
+        if self.patience <= 0 and self._last_failure is not None:
+            raise NoPlanError(self._last_failure.reason)
         thing, attempts = desk[placement.thing], _Attempts()
         if desk.held == thing.id:
             if put := self._put(placement, spots, desk, attempts):
@@ -91,7 +97,9 @@ class Mover:
                 taken = self.first_that_passes([skill], desk, attempts.faults)
                 if taken and (put := self._put(placement, spots, taken.rehearsal.after, attempts)):
                     return [taken, put]
-        raise self._failure(thing, placement, desk, attempts)
+        self.patience -= 1
+        self._last_failure = self._failure(thing, placement, desk, attempts)
+        raise self._last_failure
 
     def _grasps(self, thing: Thing, desk: Desk, attempts: _Attempts) -> Iterator[Grasp]:
         grasps = islice(find_grasps(self.workspace, desk, thing, attempts.grasping), GRASPS_CONSIDERED)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from robot.phrase import Phrase
 from robot.planning.goal import Aim
 from robot.planning.rehearsal import Rehearsal
+from robot.safety.policy import Verdict, judge_step
 from robot.skills.skill import Action, Skill
 from robot.world.desk import Desk
 
@@ -36,6 +37,10 @@ class Step:
     @property
     def action(self) -> Action:
         return self.skill.action
+
+    @property
+    def verdict(self) -> Verdict:
+        return judge_step(self.action, self.before, self.rehearsal.after)
 
 
 @dataclass(frozen=True)

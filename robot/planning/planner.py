@@ -25,6 +25,7 @@ from robot.world.desk import Desk
 from robot.world.facts import At, Held, In, On, OnDesk, Placement, Row, Tower, landmark_of
 from robot.world.things import Thing
 
+_PATIENCE, _PATIENCE_PER_MOVE = 80, 8  # failed rehearsals and failed moves, for a whole goal
 _GESTURES_REHEARSED = 4
 _NEIGHBOURS_CONSIDERED = 4
 
@@ -48,10 +49,11 @@ class Planner:
 
     def plan(self, goal: Goal, desk: Desk) -> Plan:
         """Raises NoPlanError when no part of the goal can be met."""
-        if 2 * sum(max(len(aim.subjects), 1) for aim in goal.aims) > MOST_STEPS:
+        moves = sum(max(len(aim.subjects), 1) for aim in goal.aims)
+        if 2 * moves > MOST_STEPS:
             raise TooManyStepsError
         mover = Mover(self.arm, desk, self.speed, self.listener)
-        mover.misses = self.misses
+        mover.misses, mover.patience = self.misses, _PATIENCE + _PATIENCE_PER_MOVE * moves
         return _Search(mover).meet(goal.aims, desk, _Context(goal.keep_off), ordered=goal.ordered)
 
 
@@ -71,17 +73,23 @@ class _Search:
     def meet(self, aims: Sequence[Aim], desk: Desk, context: _Context, *, ordered: bool) -> Plan:
         stages: list[Stage] = []
         remaining = list(aims)
+        has_failed: set[Aim] = set()
         while remaining:
+            if remaining[0] == SetGripper(is_open=True) and desk.held is not None:
+                remaining.insert(0, _letting_go(desk[desk.held], desk))
             candidates = remaining[:1] if ordered else [aim for aim in remaining if not is_met(aim, desk)]
             if not candidates:
                 break
             context = replace(context, pending=tuple(remaining))
             failures: list[LeftOut] = []
             # An aim that fails now may work once another has cleared the way.
-            for aim in sorted(candidates, key=lambda aim: _reluctance(aim, desk, candidates)):
+            for aim in sorted(
+                candidates, key=lambda aim: (aim in has_failed, _reluctance(aim, desk, candidates))
+            ):
                 try:
                     steps = self._steps_for(aim, desk, context)
                 except NoPlanError as error:
+                    has_failed.add(aim)
                     failures.append(LeftOut(aim, error.reason))
                     continue
                 stages += [Stage(aim, tuple(steps))] if steps else []
@@ -105,7 +113,7 @@ class _Search:
         if isinstance(aim, Tower | Row):
             return self._arrange(aim, desk, context)
         if isinstance(aim, Gesture):
-            return self._gesture(aim, desk, context)
+            return self._gesture(aim, desk)
         return self._handle(aim, desk, context)
 
     def _arrange(self, arrangement: Tower | Row, desk: Desk, context: _Context) -> list[Step]:
@@ -177,17 +185,15 @@ class _Search:
                 if self._mover.can_grasp(desk[thing_id], without):
                     yield group
 
-    def _gesture(self, gesture: Gesture, desk: Desk, context: _Context) -> list[Step]:
-        steps: list[Step] = []
+    def _gesture(self, gesture: Gesture, desk: Desk) -> list[Step]:
         if isinstance(gesture, SetGripper) and desk.held is not None:
-            if not gesture.is_open:
-                return []
-            steps = self._handle(OnDesk(desk.held), desk, context)
-            desk = _after(steps, desk)
+            if gesture.is_open:
+                raise NoPlanError(Phrase("plan.would_drop", thing=desk[desk.held]))
+            return []
         hindrances, faults = Hindrances(), list[Phrase]()
         skills = islice(self._skills_for(gesture, desk, hindrances), _GESTURES_REHEARSED)
         if step := self._mover.first_that_passes(skills, desk, faults):
-            return [*steps, step]
+            return [step]
         if faults:
             raise NoPlanError(Phrase("plan.rehearsals_failed", fault=faults[0]))
         if hindrances.obstacles:
@@ -210,6 +216,12 @@ class _Search:
                 return gestures.move_hand(workspace, desk, (gesture.dx, gesture.dy, gesture.dz), hindrances)
             case TurnPart():
                 return gestures.turn(workspace, desk, gesture.part, gesture.angle, hindrances)
+
+
+def _letting_go(held: Thing, desk: Desk) -> Placement:
+    """Opening the hand drops nothing: the thing is set down in the container below it, or on the desk."""
+    below = (each for each in desk.things if each.kind.is_container and each.distance_from(*held.xy) < 0)
+    return next((In(held.id, container.id) for container in below), OnDesk(held.id))
 
 
 def _blocker_of(aim: Placement | Held, desk: Desk, context: _Context) -> Thing | None:

@@ -142,7 +142,8 @@ def _thinned(spots: Iterable[Spot], apart: float) -> list[Spot]:
 
 def _on_pile(container: Thing, contents: list[Thing]) -> list[Spot]:
     """A full container takes more on top of whatever in it does not stand far above the rim."""
-    low = [other for other in contents if other.kind is not Kind.BALL and other.top < container.top + 0.01]
+    sturdy = [other for other in contents if not (other.fragile or other.hazard or other.kind is Kind.BALL)]
+    low = [other for other in sturdy if other.top < container.top + 0.01]
     low.sort(key=lambda other: math.dist(other.xy, container.xy))
     return [Spot(*other.xy, other.top, other.yaw) for other in low]
 

@@ -33,11 +33,14 @@ def judge_aim(aim: Aim, desk: Desk) -> Verdict:
     return _judge(aim.subjects, (aim,), desk)
 
 
-def judge_step(action: Action, desk: Desk) -> Verdict:
+def judge_step(action: Action, desk: Desk, after: Desk | None = None) -> Verdict:
+    """`after` is the desk as rehearsal left it, which shows what the thing would really come to rest on."""
     if action.skill not in tuple(SkillName):
         return Verdict(Level.REFUSE, Phrase("policy.unknown_skill", skill=action.skill))
     handled = {name for effect in action.effects for name in effect.subjects}
     handled |= {name for name in (action.thing, desk.held) if name is not None}
+    if after is not None and action.thing is not None and action.thing in after:
+        handled |= {thing.id for thing in after.beneath(after[action.thing])}
     return _judge(tuple(sorted(handled)), action.effects, desk)
 
 

@@ -88,5 +88,7 @@ def _planned(item: Item, goal: Goal, planner: Planner) -> Item:
             refusals.append(Finding(Result.REFUSED, verdict.reason))
     if not allowed:
         return replace(item, findings=tuple(refusals))
-    goal = replace(goal, aims=tuple(allowed))
+    # A blocker goes onto the desk, which is no way out for a thing that must not be put there.
+    barred = {bar.thing for bar in item.focus.bars if bar.landmark is None}
+    goal = replace(goal, aims=tuple(allowed), keep_off=goal.keep_off | barred)
     return replace(item, findings=tuple(refusals), goal=goal, plan=planner.plan(goal, item.desk))

@@ -1,4 +1,4 @@
-"""What the user has agreed to. An approval covers exactly the steps that were shown, once each."""
+"""What the user has agreed to: exactly the steps that were shown, once each, on the desk that was shown."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from robot.phrase import Phrase
 from robot.planning.plan import Step
+from robot.world.desk import Desk
 from robot.world.facts import Fact
 
 _Key = tuple[str, str | None, tuple[Fact, ...]]
@@ -20,15 +21,22 @@ class Approval:
     def __init__(self, caution: Phrase | None = None) -> None:
         self.caution = caution  # a reason to ask before any step at all, until the user has once said yes
         self._granted: Counter[_Key] = Counter()
+        self._desk = Desk(())  # as the task itself last left it
 
-    def grant(self, steps: Iterable[Step]) -> None:
-        self._granted, self.caution = _keys(steps), None
+    def grant(self, steps: Iterable[Step], desk: Desk) -> None:
+        self._granted, self._desk, self.caution = _keys(steps), desk, None
 
     def covers(self, steps: Iterable[Step]) -> bool:
         return self.caution is None and _keys(steps) <= self._granted
 
-    def use(self, step: Step) -> None:
-        self._granted -= _keys([step])
+    def follow(self, desk: Desk, finished: Step | None) -> None:
+        """The task has acted, and this is the desk that it left."""
+        self._granted -= _keys([finished] if finished else [])
+        self._desk = desk
 
     def lapse(self) -> None:
         self._granted.clear()
+
+    def lapse_if_changed(self, desk: Desk) -> None:
+        if any(thing.id != desk.held for thing in desk.moved_since(self._desk)):
+            self.lapse()

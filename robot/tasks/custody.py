@@ -69,13 +69,14 @@ class Custody:
         self.ticket = ticket
         self.witness = witness
         self.has_moved = False
-        self._stack = stack
+        self.handled: set[str] = set()  # ids of the things that this task has reached for
+        self.stack = stack
         self._claims = AsyncExitStack()
         self._is_engaged = False
         self._has_had_a_go = False  # since it last took the arm
 
     async def take(self) -> None:
-        had_to_wait = await self._claims.enter_async_context(self._stack.turn(self.ticket))
+        had_to_wait = await self._claims.enter_async_context(self.stack.turn(self.ticket))
         self.witness.took_arm(had_to_wait=had_to_wait)
         self._has_had_a_go = False
         self._check_cancelled()
@@ -88,7 +89,7 @@ class Custody:
         """Between steps: sit out a pause, and let a newer task go first if the hand is empty."""
         self.check_alive()
         may_give_way = self._has_had_a_go and self.arm.desk.held is None
-        if self.ticket.is_paused or (may_give_way and self._stack.has_newcomer):
+        if self.ticket.is_paused or (may_give_way and self.stack.has_newcomer):
             self.witness.suspended()
             await self.give_up()
             await self.take()

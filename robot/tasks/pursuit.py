@@ -7,6 +7,7 @@ then the request is read again against the desk as it now is.
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 from robot.phrase import Phrase
@@ -15,7 +16,7 @@ from robot.planning.grounding import Impossible, ground
 from robot.planning.labels import describe
 from robot.planning.plan import NoPlanError, Stage, Step
 from robot.planning.planner import is_met
-from robot.safety.policy import Level, judge_step
+from robot.safety.policy import Level
 from robot.tasks.agenda import Item
 from robot.tasks.approval import Approval
 from robot.tasks.custody import Custody, EndedError
@@ -79,12 +80,16 @@ class Pursuit:
                     return setback
             if isinstance(stage.aim, Gesture) or stage.aim.holds(self._arm.desk):
                 self._met.append(stage.aim)
+                self._custody.stack.overrule(stage.aim.subjects)
                 self._setbacks_in_a_row = 0
         return None
 
     async def _pass_gate(self, stage: Stage, upcoming: tuple[Step, ...]) -> bool:
-        """Returns False if the user said yes to a plan for a desk that has changed since."""
-        verdicts = {step: judge_step(step.action, step.before) for step in upcoming}
+        """Returns False if the plan has been overtaken, by the user's words or by a change of the desk."""
+        self._custody.check_alive()
+        if self._is_overtaken(stage.steps):
+            return False
+        verdicts = {step: step.verdict for step in upcoming}
         for step in stage.steps:
             verdict = verdicts[step]
             self._witness.judged(step, verdict)
@@ -103,28 +108,50 @@ class Pursuit:
         if (why_not := await self._witness.approve(upcoming, tuple(reasons))) is not None:
             raise EndedError(Finding(Result.CANCELLED, why_not))
         await self._custody.take()
-        if (await self._arm.look()).moved_since(shown):
+        desk = await self._arm.look()
+        if desk.moved_since(shown):
             self._findings.append(Finding(Result.REMARK, Phrase("confirm.lapsed")))
             return False
-        self._approval.grant(upcoming)
+        self._approval.grant(upcoming, desk)
         return True
 
     async def _take(self, step: Step) -> Setback | None:
         await self._custody.get_ready_to_move()
         desk = await self._arm.look()
-        if not is_as_rehearsed(desk, step.before):
-            if any(thing.id != step.before.held for thing in desk.moved_since(step.before)):
-                self._approval.lapse()
+        if self._is_overtaken([step]) or not is_as_rehearsed(desk, step.before):
             return _OUT_OF_DATE
+        ticket, thing = self._custody.ticket, step.action.thing
+        self._custody.handled.update([thing] if thing else [])
         self._witness.began(step)
-        setback = await carry_out(step, self._arm, lambda: self._custody.ticket.is_called_off)
+        setback = await carry_out(step, self._arm, lambda: ticket.is_called_off or thing in ticket.forbidden)
         self._witness.ended(step, setback)
         self._has_stepped = True
-        if setback is None:
-            self._approval.use(step)
-            if step.makes_way and step.action.thing is not None and step.before.held is not None:
-                self._set_aside.append(step.action.thing)
+        self._approval.follow(self._arm.desk, step if setback is None else None)
+        if setback is None and step.makes_way and step.before.held is not None:
+            self._set_aside.append(step.before.held)
         return setback
+
+    def _is_overtaken(self, steps: Sequence[Step]) -> bool:
+        ticket = self._custody.ticket
+        touches_forbidden = any(step.action.thing in ticket.forbidden for step in steps)
+        return touches_forbidden or not ticket.overruled.isdisjoint(_subjects(self._goal))
+
+    def _defer_to_later_words(self, desk: Desk) -> None:
+        """Give up the aims for things that the user has since forbidden, or asked to have elsewhere."""
+        ticket = self._custody.ticket
+        withdrawn = ticket.forbidden | ticket.overruled
+        kept = tuple(aim for aim in self._goal.aims if withdrawn.isdisjoint(aim.subjects))
+        left = {name for aim in self._unmet(desk) for name in aim.subjects if name in withdrawn}
+        left |= ticket.forbidden & {desk.held}
+        if kept != self._goal.aims:
+            self._report_progress()
+        self._goal = replace(self._goal, aims=kept, keep_off=self._goal.keep_off | ticket.forbidden)
+        if left:
+            things = tuple(desk[name] for name in sorted(left))
+            finding = Finding(Result.CANCELLED, Phrase("task.overruled", things=things))
+            if self._goal.ordered or desk.held in ticket.forbidden:
+                raise EndedError(finding)
+            self._findings.append(finding)
 
     async def _check_goal(self) -> Setback | None:
         """What was met early on may have been undone since."""
@@ -158,6 +185,8 @@ class Pursuit:
         if setback.reason is not None:
             self._approval.lapse()
         desk = await self._arm.look()
+        self._approval.lapse_if_changed(desk)
+        self._defer_to_later_words(desk)
         reason = setback.reason or Phrase("setback.restless")
         if self._setbacks_in_a_row > SETBACKS_IN_A_ROW or self._setbacks > SETBACKS_IN_ALL:
             problem = failure(Layer.EXECUTION, Phrase("failed.tries", reason=reason, count=self._setbacks))

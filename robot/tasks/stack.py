@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(eq=False)
@@ -15,6 +15,9 @@ class Ticket:
     has_started: bool = False
     is_paused: bool = False
     is_cancelled: bool = False
+    # The user's later words outrank this task's. Both hold ids of things.
+    forbidden: set[str] = field(default_factory=set)  # not to be touched at all
+    overruled: set[str] = field(default_factory=set)  # put somewhere by a newer task
 
     @property
     def is_called_off(self) -> bool:
@@ -61,6 +64,12 @@ class TaskStack:
             if self.holder is ticket:
                 self.holder = None
             self._changed.set()
+
+    def overrule(self, thing_ids: Collection[str]) -> None:
+        """The holder has put these where it was asked to. The tasks that it displaced leave them there."""
+        for ticket in self._waiting:
+            if ticket.has_started:
+                ticket.overruled.update(thing_ids)
 
     def set_paused(self, ticket: Ticket, is_paused: bool) -> None:
         ticket.is_paused = is_paused

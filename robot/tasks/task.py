@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from robot.language.request import Clause, Request
 from robot.phrase import Phrase
@@ -15,7 +16,7 @@ from robot.tasks.agenda import Agenda, draw_up, needs_arm
 from robot.tasks.approval import Approval
 from robot.tasks.custody import Custody, EndedError, explain
 from robot.tasks.execution import is_as_rehearsed
-from robot.tasks.ordering import allowed_first
+from robot.tasks.ordering import in_working_order
 from robot.tasks.outcome import Finding, Layer, Result, failure
 from robot.tasks.pursuit import Pursuit
 from robot.world.desk import Desk
@@ -51,6 +52,13 @@ class Task:
     def has_moved(self) -> bool:
         return self._custody.has_moved
 
+    def desk_to_undo_to(self) -> Desk | None:
+        """The present desk, with the things that this task moved back where it found them."""
+        if self.first_desk is None or not self.has_moved:
+            return None
+        restored = self._arm.desk.replacing(*(self.first_desk[name] for name in self._custody.handled))
+        return replace(restored, held=self.first_desk.held)
+
     async def run(self) -> None:
         try:
             if self.needs_arm:
@@ -75,7 +83,7 @@ class Task:
             await self._custody.give_up()
 
     def _draw_up(self, desk: Desk, planner: Planner) -> Agenda | Unclear | Impossible:
-        return draw_up(allowed_first(self.request, desk, self.focus), desk, self.focus, planner)
+        return draw_up(in_working_order(self.request, desk, self.focus), desk, self.focus, planner)
 
     def _accept(self, reading: Agenda | Unclear | Impossible) -> Agenda | None:
         match reading:

@@ -79,6 +79,11 @@ class Desk:
             below = [other for other in self.others(thing) if self.rests_on(thing, other)]
         return min(below, key=lambda other: math.dist(other.xy, thing.xy), default=None)
 
+    def beneath(self, thing: Thing) -> list[Thing]:
+        """The movable things that bear its weight, all the way down."""
+        lower = [other for other in self.others(thing) if self.rests_on(thing, other)]
+        return [*lower, *(deeper for other in lower for deeper in self.beneath(other))]
+
     def on_top_of(self, base: Thing) -> tuple[Thing, ...]:
         """What stands directly on a movable thing or a pad."""
         if base.kind is Kind.PAD:

@@ -116,9 +116,10 @@ class ProcessArm:
         await self.look()
 
     async def set_desk(self, desk: Desk) -> None:
-        await self.close()
+        # All before the first wait, so that whatever comes next starts on the new desk.
         self.desk, self.halt = desk, None
         self.on_change()
+        await self.close()
 
     async def close(self) -> None:
         process, self._process, self.report = self._process, None, None
