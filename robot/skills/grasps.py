@@ -76,7 +76,7 @@ def _depths(handle: Thing) -> list[float]:
     if handle.kind.is_round and (handle.kind is Kind.BALL or not handle.looks_round):
         return [max(min(height / 2 + PAD_CENTRE, height - _TIP_ABOVE_BASE), height / 2)]  # past the equator
     deepest = max(min(height / 2 + PAD_CENTRE, height - _TIP_ABOVE_BASE, DEEPEST), height / 3)
-    return [deepest, *(depth for depth in (0.012, 0.008) if depth < deepest - 0.002)]
+    return [deepest, *(depth for depth in (0.012, 0.008, 0.005) if depth < deepest - 0.002)]
 
 
 def _fitting(
@@ -101,7 +101,7 @@ def _fitting(
                 continue
             hindrances.is_reachable = True
             room = _room(workspace, desk, handle, around, hindrances)
-            if room is not None:
+            if room is not None and _can_close(workspace, desk, handle, touching, hindrances):
                 yield Grasp(around, touching, attitude.tilt, width, depth, room)
                 break
 
@@ -117,3 +117,16 @@ def _room(
             room = min(room, near.distance)
     hindrances.obstacles.update(in_the_way)
     return None if in_the_way else room
+
+
+def _can_close(
+    workspace: Workspace, desk: Desk, handle: Thing, touching: Joints, hindrances: Hindrances
+) -> bool:
+    """Tilted, the jaws close along a slope, which may lead one of them into the floor."""
+    in_the_way = {
+        near.owner
+        for near in workspace.clearance.approaches(desk, touching)
+        if near.owner != handle.id and near.distance < 0
+    }
+    hindrances.obstacles.update(in_the_way)
+    return not in_the_way
