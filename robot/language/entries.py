@@ -61,7 +61,10 @@ class Dictionary:
             if spelling in lexicon().nouns:
                 continue
             is_color = spelling in lexicon().colors
-            _add_noun(self._names, name, WHOLE_NAME_COST if len(spelling) > 1 and not is_color else 1)
+            cost = WHOLE_NAME_COST if len(spelling) > 1 else 1
+            _add_noun(
+                self._names, name, 0 if is_color else cost
+            )  # "the orange" is the fruit, if there is one
             for part in _parts_of(spelling):
                 if not common.issuperset(words_of(part)):
                     _add_noun(self._names, part, 1)

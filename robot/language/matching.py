@@ -40,6 +40,11 @@ def names_one_kind(noun: str) -> bool:
     return entry is not None and len(entry.exact) == 1
 
 
+def _has_exact_kinds(noun: str) -> bool:
+    entry = lexicon().nouns.get(words_of(noun))
+    return entry is not None and bool(entry.exact)
+
+
 def noun_fit(noun: str, thing: Thing) -> Fit:
     spelling, known = words_of(noun), lexicon()
     names = [words_of(name) for name in thing.names]
@@ -47,10 +52,11 @@ def noun_fit(noun: str, thing: Thing) -> Fit:
         return Fit.NONE
     if spelling in names:
         return Fit.EXACT
-    if material := known.materials.get(spelling):
-        is_named = any(_has(name, words_of(word)) for name in names for word in material.words)
-        return Fit.EXACT if is_named else Fit.DOUBTFUL
     entry = known.nouns.get(spelling)
+    if material := known.materials.get(spelling):
+        if any(_has(name, words_of(word)) for name in names for word in material.words):
+            return Fit.EXACT
+        return Fit.STRETCHED if entry and thing.kind in entry.stretched else Fit.DOUBTFUL  # "the paper"
     if entry and thing.kind in entry.exact:
         return Fit.EXACT
     synonyms = [words_of(word) for word in entry.words] if entry else [spelling]
@@ -81,12 +87,29 @@ def fit(nouns: Sequence[str], thing: Thing) -> Fit:
     return min(fits) if min(fits) <= Fit.DOUBTFUL else max(fits[:-1] or fits)
 
 
+def is_doubtful(nouns: Sequence[str], thing: Thing, things: Sequence[Thing]) -> bool:
+    """Whether to ask. A material cannot be seen, but "the plastic box" can only mean the one box there is."""
+    if fit(nouns, thing) is not Fit.DOUBTFUL:
+        return False
+    materials = lexicon().materials
+    plain = [noun for noun in nouns if words_of(noun) not in materials]
+    if not plain or [each for each in things if fit(plain, each) > Fit.DOUBTFUL] != [thing]:
+        return True
+    names = [words_of(name) for name in thing.names]
+    is_of_another_material = any(_has(name, material) for name in names for material in materials)
+    is_called_so = not names or any(_has(name, words_of(plain[-1])) for name in names)
+    return is_of_another_material or not is_called_so
+
+
 def best_fitting(nouns: Sequence[str], things: Sequence[Thing], *, as_group: bool = False) -> list[Thing]:
     """The exact word wins. "The blocks" still takes in the cubes if there is just one true block."""
     fits = [(fit(nouns, thing), thing) for thing in things]
     best = max((each for each, _ in fits), default=Fit.NONE)
     least = max(best, Fit.DOUBTFUL)
-    if as_group and best >= Fit.STRETCHED:
+    is_by_name = best >= Fit.NAME_ENDING and not all(map(_has_exact_kinds, nouns))  # "the legos"
+    if as_group and is_by_name:
+        least = Fit.NAME_ENDING
+    elif as_group and best >= Fit.STRETCHED:
         least = Fit.NAME_ENDING if sum(each >= Fit.NAME_ENDING for each, _ in fits) > 1 else Fit.LOOSE
     return [thing for each, thing in fits if each >= least]
 

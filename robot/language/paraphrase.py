@@ -49,8 +49,9 @@ class _Writer(Vocabulary):
 
     def _clause(self, clause: Clause) -> str:
         match clause:
-            case Move(things, to):
-                return self.say("clause", "move", things=self._things(things), place=self._place(to))
+            case Move(things, to, is_ordered):
+                text = self.say("clause", "move", things=self._things(things), place=self._place(to))
+                return self.say("clause", "in_turn", text=text) if is_ordered else text
             case Pick(things) | Allow(things):
                 return self.say("clause", clause.type, things=self._things(things))
             case Shift(things, direction, distance, landmark):

@@ -16,7 +16,7 @@ from robot.language.grammar import Grammar, read_grammar
 from robot.language.request import Ask, Check, Remark, Request, Things, Unread
 from robot.language.sequencing import states_an_order
 from robot.language.tokens import LEXICONS, Token, has_han, tidy, tokenize
-from robot.language.typos import repairs_of
+from robot.language.typos import repairs_of, run_together, without_common_slips
 from robot.phrase import Language, Phrase
 
 LONGEST_MESSAGE = 8000  # characters
@@ -88,6 +88,10 @@ class _Message:
     def read_as(self, rule: str) -> list[Found]:
         """The best readings of the whole text. Several are rivals, from the grammar or from repairs."""
         best = [match for tokens in self._spellings() for match in self._best_matches(rule, tokens)]
+        is_read = any(cost < UNKNOWN_COST for _, cost, _ in best)
+        if not is_read and (mended := without_common_slips(self.tokens)) not in ([], self.tokens):
+            self.tokens = mended
+            best += [match for tokens in self._spellings() for match in self._best_matches(rule, tokens)]
         best = [match for match in best if not self._is_doubtful_order(match)]
         lowest = min((cost for _, cost, _ in best), default=0)
         return [Found(features, self.text) for _, cost, features in best if cost < lowest + UNKNOWN_COST // 2]
@@ -112,9 +116,7 @@ class _Message:
         ]
         if len(unknown) > MOST_TYPOS:
             return [self.tokens]
-        repairs = {
-            each: found for each in unknown if (found := repairs_of(each.word, self._dictionary.words))
-        }
+        repairs = {each: found for each in unknown if (found := self._repairs_of(each))}
         if math.prod(map(len, repairs.values())) > MOST_RESPELLINGS:
             return [self.tokens]
         self._repaired = set(repairs)
@@ -123,6 +125,10 @@ class _Message:
             [token._replace(word=word) for token in self.tokens for word in choice.get(token, (token.word,))]
             for choice in choices
         ]
+
+    def _repairs_of(self, token: Token) -> list[tuple[str, ...]]:
+        known = self._dictionary.words
+        return run_together(self.text[token.start : token.end], known) or repairs_of(token.word, known)
 
     def _best_matches(self, rule: str, tokens: Sequence[Token]) -> list[Match]:
         def quote(start: int, end: int) -> str:

@@ -139,6 +139,7 @@ class Things:
 class Move:
     things: Things
     to: Place
+    is_ordered: bool = False  # the things go in the order in which they are listed
     type: Literal["move"] = "move"
 
 

@@ -15,7 +15,7 @@ LEXICONS = resources.ROOT / "lexicons"
 _LETTER = "[A-Za-zÀ-ÖØ-öø-ɏͰ-ӿ]"  # Latin, Greek and Cyrillic; other scripts go a character at a time
 _TOKEN = re.compile(
     rf"""
-    (?P<silent>(?<=[A-Za-z0-9])-(?={_LETTER})|[_"'`“”‘’「」『』()\[\]【】*\u200b-\u200d\ufe0f\ufeff])
+    (?P<silent>(?<=[A-Za-z0-9])-(?={_LETTER})|[_"'`“”‘’「」『』()\[\]【】*®©\u200b-\u200d\ufe0f\ufeff])
     | [0-9]+(?:\.[0-9]+)? | (?<![\w.])\.[0-9]+
     | {_LETTER}+(?:['’]{_LETTER}+)?
     | [-=]+> | \.{{2,}} | -{{2,}} | \n | \S
@@ -53,6 +53,8 @@ def standard_spellings() -> dict[str, tuple[str, ...]]:
 def tokenize(tidied: str) -> list[Token]:
     spellings = standard_spellings()
     tokens = []
+    if "(" not in tidied:
+        tidied = tidied.replace(")", ".")  # a bracket that was never opened numbers a list: "1) …"
     for match in _TOKEN.finditer(tidied):
         if match["silent"]:
             continue

@@ -61,11 +61,11 @@ def move(found: Found) -> Move | Arrange:
     is_unmarked = things == Things(things.nouns) and all(map(has_han, things.nouns))
     if is_unmarked and to.landmark is not None and to.landmark.is_matching:
         things = all_of(things)  # Chinese has no plural, but "each to its colour" implies one
-    if "stacking" in found and to.relation is Relation.TO:
+    if "stacking" in found and to.relation in (Relation.TO, Relation.OVER):
         to = replace(to, relation=Relation.ON)
     if "stacking" in found and things.amount is not Amount.THE:
         return Arrange(Pattern.TOWER, things, at=to)
-    return Move(things, to)
+    return Move(things, to, is_ordered="in_turn" in found and bool(things.parts))
 
 
 def _chain(top: Things, places: tuple[Place, ...]) -> Arrange:
@@ -161,6 +161,8 @@ def turn(found: Found) -> Gesture:
 def repeat(found: Found) -> Repeat:
     things = subject_in(found)
     recall = Recall(found.need("recall", str))
+    if "particular" in found and things and (things.amount is Amount.ANY or things == EVERYTHING):
+        raise Mismatch  # "do something"
     if recall in (Recall.FURTHER, Recall.LESS) and is_pronoun(things):
         things = None
     return Repeat(recall, things, found.one("distance", float))

@@ -112,8 +112,8 @@ def description(found: Found) -> Things:
         raise Mismatch
     count = whole_number(found, "number")
     amount = found.member("amount", Amount)
-    if count == 0:
-        raise Mismatch
+    if count == 0 or ("needs_plural" in found and "plural" not in found):
+        raise Mismatch  # "both the cube and the ball" speaks of one cube
     if amount is None and count is not None:
         is_definite = "definite" in found or "rank" in found or "pointer" in found
         amount = (Amount.ALL if count > 1 else Amount.THE) if is_definite else Amount.ANY
@@ -137,7 +137,8 @@ def description(found: Found) -> Things:
 
 def _are_rival_kinds(nouns: tuple[str, ...]) -> bool:
     """Whether nouns in a row cannot be one thing: "cube box" is two, "lego block" is one."""
-    entries = (lexicon().nouns.get(words_of(noun)) for noun in nouns)
+    known = lexicon()
+    entries = (known.nouns.get(each) for each in map(words_of, nouns) if each not in known.materials)
     kinds = [entry.kinds for entry in entries if entry and entry.kinds]
     return len(kinds) > 1 and not frozenset.intersection(*kinds)
 
@@ -242,6 +243,10 @@ def corrected(first: Things, second: Things) -> Things:
 def _sharing_nouns(parts: tuple[Things, ...]) -> tuple[Things, ...]:
     """Reads "the red and blue cubes" as "the red cubes and the blue cubes"."""
     last = parts[-1]
+    all_borrow = len(parts) > 1 and all(not part.nouns and is_headless(part) for part in parts[:-1])
+    if all_borrow and last.count == len(parts) and last.amount is Amount.ALL:
+        last = replace(last, amount=Amount.THE, count=None)  # 红色和绿色这两个方块 counts them together
+        parts = (*parts[:-1], last)
     return tuple(
         replace(
             part,

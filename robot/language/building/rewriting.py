@@ -10,6 +10,7 @@ from robot.language.request import (
     Action,
     Amount,
     Arrange,
+    Check,
     Clause,
     Forbid,
     Gesture,
@@ -46,9 +47,8 @@ def _standing_for(pronoun: Things, things: Things) -> Things:
 
 def inheriting(clauses: Sequence[Clause], said_before: Sequence[Clause]) -> tuple[Clause, ...]:
     """Spells out a leading "it" that refers to clauses which will not have happened."""
-    meant = next(
-        (things for each in reversed(said_before) if (things := subject_of(each)) not in (None, IT)), None
-    )
+    topics = (each.claim.things if isinstance(each, Check) else subject_of(each) for each in said_before)
+    meant = next((things for things in reversed(list(topics)) if things not in (None, IT)), None)
     if clauses and meant and (pronoun := subject_of(clauses[0])) and is_pronoun(pronoun):
         return (with_subject(clauses[0], _standing_for(pronoun, meant)), *clauses[1:])
     return tuple(clauses)
@@ -101,6 +101,8 @@ def _as_one(first: Clause, second: Clause) -> Clause | None:
                 return Move(things, replace(to, relation=relation, landmark=landmark))
         case Pick(), Move(to=Place(Relation.DOWN | Relation.BACK)):
             return None  # the lifting is the whole point
+        case Pick(things), Move(to=Place(Relation.DESK)) if things.amount is Amount.THE:
+            return None
         case (
             (Pick(things) | Move(things, Place(Relation.OUT))),
             (Move() | OneOf() | Arrange() | Shift() | Pick()),

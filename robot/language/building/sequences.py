@@ -64,13 +64,27 @@ def step(found: Found) -> Clauses:
         clause = _without(clause, excluded)
     if (rejected := found.one("rejected", Things)) is not None:
         clause = _without(clause, rejected)
-    if "elsewhere" in found and not isinstance(clause, Move):
+    if ("elsewhere" in found or "of_a_move" in found) and not isinstance(clause, Move):
         raise Mismatch
+    if isinstance(clause, Move) and ("in_turn" in found or "leader" in found):
+        clause = _in_turn(clause, found.one("leader", Things))
     times = whole_number(found, "times")
     if times is not None and not 0 < times <= MOST_TIMES:
         raise Mismatch
     provisos = found.all("proviso", Forbid)
     return (clause,) * (times or 1) + provisos
+
+
+def _in_turn(move: Move, leader: Things | None) -> Move:
+    """A move with "in that order" or "starting with the blue one"."""
+    things = move.things
+    if leader is not None:
+        leader = corrected(things, leader)
+        is_among_them = things.nouns in (leader.nouns, ("thing",)) and not (things.color or things.parts)
+        if things.amount is not Amount.ALL or not is_among_them:
+            raise Mismatch
+        things = Things(parts=(leader, things), amount=Amount.ALL, said=things.said)
+    return replace(move, things=things, is_ordered=bool(things.parts))
 
 
 def _without(clause: Clause, unwanted: Things) -> Clause:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from robot.language.matching import Fit, fit, is_at
+from robot.language.matching import fit, is_at, is_doubtful
 from robot.language.request import Amount, Extreme, Place, Pointer, Rank, Relation, Things
 from robot.planning.grounding.doubts import SOMEWHERE, question_about, quoted, require_known_nouns
 from robot.planning.grounding.focus import Focus, Ids, Role
@@ -84,8 +84,7 @@ class Binder:
             raise impossible("too_few", what=quoted(things), count=len(found))
         if wanted == 1 and len(found) > 1:
             found = likeliest(things, found, self.desk)
-        is_doubtful = any(fit(things.nouns, thing) is Fit.DOUBTFUL for thing in found)
-        if is_doubtful or (wanted is not None and len(found) > wanted):
+        if self._is_any_doubtful(things, found) or (wanted is not None and len(found) > wanted):
             return self._asking(things, found, allows_several)
         return found
 
@@ -211,12 +210,15 @@ class Binder:
 
     def _any(self, things: Things, found: list[Thing], setting: Setting) -> list[Thing]:
         """As many as were asked for, the handiest first."""
-        if any(fit(things.nouns, thing) is Fit.DOUBTFUL for thing in found):
+        if self._is_any_doubtful(things, found):
             return self._asking(things, found, allows_several=True)
         if len(found) < (count := things.count or 1):
             raise impossible("too_few", what=quoted(things), count=len(found))
 
         return handiest_first(found, setting, self.desk, self.focus)[:count]
+
+    def _is_any_doubtful(self, things: Things, found: list[Thing]) -> bool:
+        return any(is_doubtful(things.nouns, thing, self.desk.things) for thing in found)
 
     def _asking(self, things: Things, choices: list[Thing], allows_several: bool) -> list[Thing]:
         """The user's answer, if they have given one. Else the question goes to them."""

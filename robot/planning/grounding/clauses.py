@@ -121,7 +121,8 @@ def _goal(binder: Binder, clause: Action) -> Goal:
         has_deeds=True,
         said_since=None,
     )
-    return Goal(tuple(aims), ordered=isinstance(clause, Gesture) and len(aims) > 1, keep_off=keep_off)
+    is_ordered = isinstance(clause, Gesture) or (isinstance(clause, Move) and clause.is_ordered)
+    return Goal(tuple(aims), ordered=is_ordered and len(aims) > 1, keep_off=keep_off)
 
 
 def _aims(binder: Binder, clause: Action) -> list[Aim]:

@@ -234,7 +234,9 @@ def _tidied(binder: Binder, things: Sequence[Thing], is_group: bool) -> list[Aim
 
 def _without_landmark(binder: Binder, things: Sequence[Thing], to: Place) -> list[Aim]:
     relation = to.relation
-    if relation in (Relation.DESK, Relation.DOWN, Relation.OUT):
+    if relation is Relation.OUT:
+        return _taken_out(binder, things)
+    if relation in (Relation.DESK, Relation.DOWN):
         return [OnDesk(thing.id) for thing in things]
     if relation is Relation.BACK:
         return [_origin_of(binder, thing) for thing in things]
@@ -258,6 +260,18 @@ def _without_landmark(binder: Binder, things: Sequence[Thing], to: Place) -> lis
         )
 
     return spread_out(binder, things, spot_on_side)
+
+
+def _taken_out(binder: Binder, things: Sequence[Thing]) -> list[Aim]:
+    """A cover stands on the desk even while it hides something, so taking it off means moving it aside."""
+    desk = binder.desk
+    covers = [thing for thing in things if thing in map(desk.cover_of, desk.things)]
+    if not covers and all(desk.is_on_desk(thing) and desk.base_of(thing) is None for thing in things):
+        raise impossible("not_inside", things=tuple(things))
+    return [
+        *spread_out(binder, covers, spot_aside),
+        *(OnDesk(each.id) for each in things if each not in covers),
+    ]
 
 
 def spread_out(binder: Binder, things: Sequence[Thing], spot_for: Callable[[Thing, Desk], Spot]) -> list[Aim]:
