@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 from dataclasses import replace
@@ -81,16 +82,24 @@ class Consultation:
         """Streams the reply, and returns the line to put under it."""
         language = self._conversation.language
         messages = chat_messages(self._command.text, language, self._recent, passage, self._desk)
-        shown_at = -DRAFT_INTERVAL
-        async with aclosing(self._model.stream(messages)) as pieces:
-            async for piece in pieces:
-                self._written += piece
-                if self._clock.monotonic() - shown_at >= DRAFT_INTERVAL:
-                    shown_at = self._clock.monotonic()
-                    self._show(self._written)
+        has_grown = asyncio.Event()
+        showing = asyncio.create_task(self._keep_showing(has_grown))
+        try:
+            async with aclosing(self._model.stream(messages)) as pieces:
+                async for piece in pieces:
+                    self._written += piece
+                    has_grown.set()
+        finally:
+            showing.cancel()
         if passage is None:
             return Phrase("reading.only_talk")  # whatever the model may claim to have done
         return Phrase("reading.from_manual", chapter=passage.chapter, title=passage.title)
+
+    async def _keep_showing(self, has_grown: asyncio.Event) -> None:
+        while await has_grown.wait():
+            has_grown.clear()
+            self._show(self._written)
+            await self._clock.sleep(DRAFT_INTERVAL)
 
     def _show(self, text: str | None) -> None:
         self._conversation.bulletin.publish(Draft(self._conversation.name, text))

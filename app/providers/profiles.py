@@ -54,11 +54,16 @@ def _overridden(saved: Profile | None) -> Profile | None:
     return profile
 
 
+def key_from_environment(profile: Profile) -> Key | None:
+    """The key in the environment, if it is meant for the profile's server."""
+    key = Key(_variable(KEY_VARIABLE), _variable(ADDRESS_VARIABLE) or PRESETS["openai"].base_url)
+    return key if key and key.may_go_to(address_of(profile)) else None
+
+
 def _find_key(name: str, profile: Profile, saved: Profile | None) -> Key | None:
     """The key meant for the profile's server, if there is one. It blocks."""
     address = address_of(profile)
-    given = Key(_variable(KEY_VARIABLE), _variable(ADDRESS_VARIABLE) or PRESETS["openai"].base_url)
-    if given and given.may_go_to(address):
+    if given := key_from_environment(profile):
         return given
     if saved is None or origin_of(address_of(saved)) != origin_of(address):
         return None

@@ -22,7 +22,7 @@ from app.ui.side.wiring import LabWiring
 from app.ui.startup import Startup
 from app.ui.window import CONVERSATION, MainWindow
 
-HISTORY_PAGE = 100  # messages
+HISTORY_PAGE = 40  # messages; laying out many more at once would stall the loop and halt the arm
 _LAYOUT_KEY = "window.layout"
 
 log = logging.getLogger(__name__)

@@ -16,7 +16,7 @@ from PySide6.QtCore import QObject, Signal
 
 from app.providers.client import test_connection
 from app.providers.presets import PRESETS, address_of
-from app.providers.profiles import MODEL_VARIABLE, chat_model
+from app.providers.profiles import MODEL_VARIABLE, chat_model, key_from_environment
 from app.storage import secrets
 from app.storage.secrets import ADDRESS_VARIABLE, KEY_VARIABLE, Key, SecretsError, origin_of
 from app.storage.settings import ModelSettings, Profile, Settings
@@ -146,10 +146,8 @@ class Profiles(QObject):
             self.key_known.emit(name, key is not None, _about_key(key, profile))
 
     async def _run_test(self, name: str, profile: Profile) -> None:
-        meant_for = os.environ.get(ADDRESS_VARIABLE, "").strip() or PRESETS["openai"].base_url
-        key: Key | None = Key(os.environ.get(KEY_VARIABLE, ""), meant_for)
-        if not (key and key.may_go_to(address_of(profile))):
-            key = None
+        key = key_from_environment(profile)
+        if key is None:
             with suppress(SecretsError):  # the page already says so, and many servers need no key
                 key = await self._load_key(name)
         result = await test_connection(profile, key)
