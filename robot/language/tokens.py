@@ -59,7 +59,8 @@ def tokenize(tidied: str) -> list[Token]:
         if match["silent"]:
             continue
         written = match[0].casefold().replace("’", "'")
-        tokens += [Token(word, *match.span()) for word in spellings.get(written, (written,))]
+        plain = (written[:-2], "s") if written.endswith("'s") else (written,)
+        tokens += [Token(word, *match.span()) for word in spellings.get(written, plain)]
     return tokens
 
 

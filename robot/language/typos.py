@@ -12,7 +12,8 @@ from robot.language.tokens import LEXICONS, Token, standard_spellings, words_of
 
 SHORTEST, LONGEST = 3, 20  # letters in a word worth repairing
 _CAPITALISED = re.compile("[A-Z][a-z]+|^[a-z]+|A(?=[A-Z])")
-_HESITATIONS = frozenset({"um", "umm", "uh", "uhh", "er", "erm", "嗯", "呃"})
+_HESITATIONS = frozenset({"um", "umm", "uh", "uhh", "er", "erm"})
+_SOUNDING_ALIKE = ("aeiouy", "ckq", "csz")
 _KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _KEYS = {
     key: (row, column + row / 2) for row, keys in enumerate(_KEYBOARD) for column, key in enumerate(keys)
@@ -53,7 +54,7 @@ def repairs_of(word: str, known: frozenset[str]) -> list[tuple[str, ...]]:
 def _is_easily_confused(first: str, second: str) -> bool:
     (row, column), (other_row, other_column) = _KEYS[first], _KEYS[second]
     is_adjacent = abs(row - other_row) <= 1 and abs(column - other_column) <= 1
-    return is_adjacent or (first in "aeiou" and second in "aeiou")
+    return is_adjacent or any(first in group and second in group for group in _SOUNDING_ALIKE)
 
 
 def run_together(written: str, known: frozenset[str]) -> list[tuple[str, ...]]:

@@ -210,6 +210,8 @@ def ordered(found: Found) -> Clauses:
     earlier, later = _clauses(found, "earlier"), _clauses(found, "later")
     if any(map(_is_negative, earlier + later)):
         raise Mismatch  # "don't do this before that" sets no task
+    if any(isinstance(clause, Check) for clause in earlier + later):
+        raise Mismatch  # "after the box is empty" asks to wait
     if next(key for key, _ in found.features if key in ("earlier", "later")) == "later":
         earlier = inheriting(earlier, later)
     return earlier + later
