@@ -34,7 +34,7 @@ def _common_index() -> Index:
     index: Index = defaultdict(list)
     known = lexicon()
     for noun in {word for each in known.nouns.values() for word in each.words}:
-        _add_noun(index, noun)
+        _add_noun(index, noun, WHOLE_NAME_COST if " " in noun else 0)
     for word in {word for each in known.materials.values() for word in each.words}:
         index[words_of(word)[0]].append((words_of(word), "@material", 0, (("noun", word),)))
     for spelling, color in known.colors.items():

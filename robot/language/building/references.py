@@ -101,6 +101,8 @@ def place(found: Found) -> Place:
         unit = float(found.one("unit", str) or (1 if max(abs(x), abs(y)) < 1 else 0.01))
         point = (round(x * unit, 6), round(y * unit, 6))
     landmark = found.one("things", Things)
+    if "needs_two" in found and landmark and landmark.amount is Amount.THE:
+        raise Mismatch  # the middle of one thing is not between anything
     return Place(relation, landmark, found.one("distance", float), point)
 
 

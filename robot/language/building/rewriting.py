@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from robot.language.building.references import IT, is_pronoun, located
+from robot.language.building.references import EVERYTHING, IT, is_pronoun, located
 from robot.language.request import (
     Action,
     Amount,
@@ -90,7 +90,7 @@ def _as_one(first: Clause, second: Clause) -> Clause | None:
             return Pick(things)
         case Move(_, to), _ if second in _RELEASES:
             return (
-                replace(first, to=replace(to, relation=Relation.TO))
+                replace(first, to=replace(to, relation=Relation.ON))
                 if to.relation is Relation.OVER
                 else first
             )
@@ -99,6 +99,8 @@ def _as_one(first: Clause, second: Clause) -> Clause | None:
             if is_same_place:
                 relation = Relation.TO if to.relation is Relation.THERE else to.relation
                 return Move(things, replace(to, relation=relation, landmark=landmark))
+        case Move(things, Place(Relation.AWAY)), Move() if things == subject == EVERYTHING:
+            return second  # "tidy up and put everything in the bowl"
         case Pick(), Move(to=Place(Relation.DOWN | Relation.BACK)):
             return None  # the lifting is the whole point
         case Pick(things), Move(to=Place(Relation.DESK)) if things.amount is Amount.THE:

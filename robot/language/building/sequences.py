@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import dropwhile
+from itertools import dropwhile, filterfalse
 from typing import cast
 
 from robot.language.building.found import Found, Mismatch, builds
@@ -71,7 +71,7 @@ def step(found: Found) -> Clauses:
     times = whole_number(found, "times")
     if times is not None and not 0 < times <= MOST_TIMES:
         raise Mismatch
-    provisos = found.all("proviso", Forbid)
+    provisos = tuple(replace(each, is_aside=True) for each in found.all("proviso", Forbid))
     return (clause,) * (times or 1) + provisos
 
 
@@ -124,8 +124,12 @@ def _is_fixed(things: Things) -> bool:
 def chain(found: Found) -> Clauses:
     """Steps in the order said. The link "and" is the one that a "do not" may reach across."""
     clauses: list[Clause] = []
+    provisos: list[Clause] = []  # "without touching…" is no "do not" that could reach the next step
     link = ""
     for key, value in found.features:
+        if key in ("clauses", "elliptic"):
+            provisos += filter(_is_proviso, cast(Clauses, value))
+            value = tuple(filterfalse(_is_proviso, cast(Clauses, value)))
         if key == "link":
             link = cast(str, value)
         elif key == "elliptic":
@@ -136,7 +140,11 @@ def chain(found: Found) -> Clauses:
             raise Mismatch  # instead of which?
         elif key == "clauses":
             _append(clauses, cast(Clauses, value), link)
-    return tuple(clauses)
+    return (*clauses, *provisos)
+
+
+def _is_proviso(clause: Clause) -> bool:
+    return isinstance(clause, Forbid) and clause.is_aside
 
 
 def _likewise(last: Clause, things: Things) -> Move:
@@ -198,6 +206,8 @@ def _append(clauses: list[Clause], more: Clauses, link: str) -> None:
         and not _is_negative(more[0])
     ):
         if is_pronoun(subject_of(more[0])):
+            if not all(map(_is_negative, clauses)):
+                raise Mismatch  # "it" may go on from the step before the "do not"
             return  # "don't pick it up and put it in the box" forbids both
         if link == "none" or not (isinstance(last, Forbid) and last.to is None):
             raise Mismatch

@@ -178,7 +178,10 @@ def _unstacked(binder: Binder, things: Things | None) -> list[Aim]:
     stacked = [thing for thing in named if (base := desk.base_of(thing)) and base.kind.is_movable]
     if not stacked:
         raise NoGoal(Answer((Phrase("answer.no_stack"),), is_already_so=True))
-    return _taken_off(binder, stacked)
+    aims = _taken_off(binder, stacked)
+    if things is not None:
+        binder.focus = binder.focus.mentioning(named)  # "them" takes in those at the bottom
+    return aims
 
 
 def _cleared(binder: Binder, things: Things) -> list[Aim]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from robot.language.matching import fit, is_at, is_doubtful
 from robot.language.request import Amount, Extreme, Place, Pointer, Rank, Relation, Things
-from robot.planning.grounding.doubts import SOMEWHERE, question_about, quoted, require_known_nouns
+from robot.planning.grounding.doubts import SOMEWHERE, is_misplaced, question_about, quoted, require_known_nouns
 from robot.planning.grounding.focus import Focus, Ids, Role
 from robot.planning.grounding.meanings import NoGoal, Unclear, impossible
 from robot.planning.grounding.pointers import pointed_at
@@ -218,7 +218,10 @@ class Binder:
         return handiest_first(found, setting, self.desk, self.focus)[:count]
 
     def _is_any_doubtful(self, things: Things, found: list[Thing]) -> bool:
-        return any(is_doubtful(things.nouns, thing, self.desk.things) for thing in found)
+        return any(
+            is_doubtful(things.nouns, thing, self.desk.things) or is_misplaced(things, thing, self.desk)
+            for thing in found
+        )
 
     def _asking(self, things: Things, choices: list[Thing], allows_several: bool) -> list[Thing]:
         """The user's answer, if they have given one. Else the question goes to them."""
