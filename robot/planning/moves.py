@@ -35,7 +35,7 @@ RehearsalListener = Callable[[Action, Phrase | None], None]
 
 
 class BoxedInError(NoPlanError):
-    """The thing is within reach, but its neighbours leave no way to take hold of it."""
+    """The thing is within reach, but these neighbours, if any, kept the jaws from the better grasps."""
 
     def __init__(self, reason: Phrase, neighbours: Sequence[str]) -> None:
         super().__init__(reason)
@@ -48,8 +48,7 @@ class _Attempts:
 
     grasping: Hindrances = field(default_factory=Hindrances)
     releasing: Hindrances = field(default_factory=Hindrances)
-    has_grasp: bool = False  # by geometry
-    has_held: bool = False  # in rehearsal
+    has_grasp: bool = False
     faults: list[Phrase] = field(default_factory=list)
 
 
@@ -144,7 +143,7 @@ class Mover:
         self, placement: Placement, spots: Sequence[Spot], desk: Desk, attempts: _Attempts
     ) -> Step | None:
         thing = desk[placement.thing]
-        attempts.has_grasp = attempts.has_held = True
+        attempts.has_grasp = True
         clear_base = [Clear(placement.base)] if isinstance(placement, On) else []
         action = Action(
             SkillName.PLACE,
@@ -168,7 +167,7 @@ class Mover:
         neighbours = [owner for owner in owners if owner in desk]
         if attempts.faults:
             reason = Phrase("plan.rehearsals_failed", fault=max(attempts.faults, key=attempts.faults.count))
-            return NoPlanError(reason) if attempts.has_held else BoxedInError(reason, neighbours)
+            return BoxedInError(reason, neighbours)  # they may have left only poor grasps
         if attempts.has_grasp and placement is not None:
             where = destination_of(placement, desk)
             if not attempts.releasing.obstacles:
