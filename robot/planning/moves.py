@@ -29,6 +29,7 @@ GRASPS_CONSIDERED = 24
 GRASPS_REHEARSED = 8
 RELEASES_ROUTED = 8  # for each grasp
 RELEASES_REHEARSED = 3
+_PRESSING = 0.002  # m between two outlines
 
 # Told of every rehearsal and its fault, if any. It may raise to abandon the planning.
 RehearsalListener = Callable[[Action, Phrase | None], None]
@@ -176,7 +177,7 @@ class Mover:
             if (
                 isinstance(obstacle, Thing)
                 and desk.held is None
-                and abs(gap_between(thing, obstacle)) < 0.002
+                and abs(gap_between(thing, obstacle)) < _PRESSING
             ):
                 # Not the spot but the way up is blocked, by something that presses against the thing.
                 return BoxedInError(Phrase("plan.boxed_in", thing=thing, obstacle=obstacle), [obstacle.id])

@@ -39,6 +39,9 @@ class _Context:
     settled: frozenset[str] = frozenset()  # already put where they belong
     waiting: tuple[str, ...] = ()  # the chain of things for whose sake this one is being moved
 
+    def for_the_sake_of(self, thing_id: str) -> _Context:
+        return replace(self, waiting=(*self.waiting, thing_id))
+
 
 @dataclass(frozen=True)
 class Planner:
@@ -131,22 +134,36 @@ class _Search:
     def _handle(self, aim: Placement | Held, desk: Desk, context: _Context) -> list[Step]:
         """Make the preconditions true, then move the thing."""
         steps: list[Step] = []
-        on_behalf = replace(context, waiting=(*context.waiting, aim.thing))
         while blocker := _blocker_of(aim, _after(steps, desk), context):
-            steps += self._set_aside(blocker, _after(steps, desk), on_behalf)
+            steps += self._set_aside(blocker, _after(steps, desk), context.for_the_sake_of(aim.thing))
+        cleared = _after(steps, desk)
         try:
-            return steps + self._move(aim, _after(steps, desk), context)
+            return steps + self._move(aim, cleared, context)
         except BoxedInError as error:
             others = [name for name in error.neighbours if name not in context.waiting]
-            for neighbours in self._ways_in(aim.thing, others, _after(steps, desk)):
-                cleared = list(steps)
-                try:
-                    for neighbour in neighbours:
-                        cleared += self._set_aside(neighbour, _after(cleared, desk), on_behalf)
-                    return cleared + self._move(aim, _after(cleared, desk), context)
-                except NoPlanError:
-                    continue
+            if way := self._past_neighbours(aim, others, cleared, context):
+                return steps + way
             raise
+
+    def _past_neighbours(
+        self, aim: Placement | Held, neighbours: Sequence[str], desk: Desk, context: _Context
+    ) -> list[Step] | None:
+        """Set aside as few as will do, and then move the thing."""
+        roundabout: list[list[Step]] = []
+        for group in self._ways_in(aim.thing, neighbours, desk):
+            steps: list[Step] = []
+            try:
+                for neighbour in group:
+                    steps += self._set_aside(
+                        neighbour, _after(steps, desk), context.for_the_sake_of(aim.thing)
+                    )
+                steps += self._move(aim, _after(steps, desk), context)
+            except NoPlanError:
+                continue
+            if len({step.action.thing for step in steps if step.makes_way}) == len(group):
+                return steps
+            roundabout.append(steps)  # a neighbour was itself boxed in
+        return min(roundabout, key=len, default=None)
 
     def _move(self, aim: Placement | Held, desk: Desk, context: _Context) -> list[Step]:
         if isinstance(aim, Held):
