@@ -101,6 +101,7 @@ class Companion:
 
     def clear_history(self, conversation: str = MAIN) -> None:
         self._bulletin.clear(conversation)
+        self._conversation(conversation).recent.clear()  # or a model would still be sent it
 
     async def say(
         self, text: str, *, conversation: str = MAIN, plan_only: bool = False, approve: bool = False

@@ -119,3 +119,14 @@ async def test_the_manual_answers_offline_through_a_model_and_when_the_model_fai
     assert worded.reply.startswith("About 40 cm.")
     assert "from the manual" in worded.reply
     assert (fallen_back.source, fallen_back.reply.endswith(offline.reply)) == (Reader.FALLBACK, True)
+
+
+@in_a_loop
+async def test_a_cleared_conversation_is_not_sent_to_the_model():
+    with ScriptedServer(RED_IN_BOX, RED_IN_BOX) as server:
+        desk = desk_using(server)
+        await desk.say("where is my diary?")
+        await desk.say(ODD)
+        desk.companion.clear_history()
+        await desk.say(ODD)
+    assert ["diary" in str(request.body) for request in server.requests] == [True, False]
