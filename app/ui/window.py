@@ -64,7 +64,9 @@ class MainWindow(QWidget):
         self.viewport = self.desk_panel.viewport
         self.side = SidePanel(appearance)
         # Built now, so that opening them never stalls the loop while the arm moves.
-        self.confirmation_dialog = ConfirmationDialog(appearance, self, self.viewport)
+        self.confirmation_dialog = ConfirmationDialog(
+            appearance, self, self.viewport, self.chat.composer.field
+        )
         self.settings_dialog = SettingsDialog(appearance, preferences, self)
         self.matrix_dialog = MatrixDialog(appearance, self)
         self._lay_out()

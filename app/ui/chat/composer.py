@@ -48,6 +48,10 @@ class MessageField(QTextEdit):
         self.document().documentLayout().documentSizeChanged.connect(self._fit_height)
         self._fit_height()
 
+    @property
+    def is_being_written(self) -> bool:
+        return self.hasFocus() and (self._is_composing or not self.document().isEmpty())
+
     def remember(self, sentences: Iterable[str]) -> None:
         """Offer these, oldest first, to the Up key."""
         for sentence in sentences:

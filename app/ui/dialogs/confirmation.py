@@ -8,7 +8,9 @@ from PySide6.QtCore import QDeadlineTimer, Qt, QTimer, Signal
 from PySide6.QtWidgets import QDialog, QFrame, QProgressBar, QScrollArea, QWidget
 
 from app.core.events import Confirmation
+from app.ui.chat.composer import MessageField
 from app.ui.controls import STRETCH, Button, Glyph, Label, PlainLabel, column, framed, rounded, row
+from app.ui.dialogs.typing_relay import TypingRelay
 from app.ui.look.appearance import Appearance
 from app.ui.look.palette import Tone
 from app.ui.viewport import PreviewPlayer, Viewport
@@ -23,9 +25,11 @@ class ConfirmationDialog(QDialog):
 
     answered = Signal(int, bool)  # the confirmation's id, and whether it is approved
 
-    def __init__(self, appearance: Appearance, parent: QWidget, viewport: Viewport) -> None:
+    def __init__(
+        self, appearance: Appearance, parent: QWidget, viewport: Viewport, field: MessageField
+    ) -> None:
         super().__init__(parent)
-        self._appearance, self._window = appearance, parent
+        self._appearance, self._window, self._field = appearance, parent, field
         self._queue: list[tuple[Confirmation, QDeadlineTimer]] = []
         self._ticker = QTimer(self, interval=_TICK_MS)
         self._ticker.timeout.connect(self._count_down)
@@ -45,6 +49,7 @@ class ConfirmationDialog(QDialog):
         self.approve_button.setMinimumWidth(96)
         self.approve_button.clicked.connect(lambda: self._answer(approved=True))
         self._lay_out()
+        TypingRelay(self, field)
 
         self._refresh()
         appearance.language_changed.connect(self._refresh)
@@ -114,8 +119,10 @@ class ConfirmationDialog(QDialog):
         self.player.play(confirmation.preview)
         if self.isHidden():
             self._place()
+        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, self._field.is_being_written)
         self.show()
-        self.activateWindow()
+        if not self._field.is_being_written:
+            self.activateWindow()
         self.deny_button.setFocus()
 
     def _place(self) -> None:

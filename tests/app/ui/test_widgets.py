@@ -70,6 +70,27 @@ def test_a_key_pressed_by_habit_denies(qtbot, window, answers, key):
     assert answers == [(1, False)]
 
 
+def test_a_message_begun_over_the_confirmation_arrives_whole(qtbot, window, answers):
+    window.show_event(confirmation(1))
+    activate(qtbot, window.confirmation_dialog)
+    deny = window.confirmation_dialog.deny_button
+    with qtbot.waitSignal(window.chat.said, timeout=1000) as said:
+        qtbot.keyClicks(deny, "don't move it")
+        qtbot.keyClick(deny, Qt.Key.Key_Return)
+    assert said.args[0] == "don't move it"
+    assert answers == []
+
+
+def test_the_confirmation_leaves_the_keyboard_to_a_message_being_written(qtbot, window):
+    field = window.chat.composer.field
+    activate(qtbot, window)
+    field.setFocus()
+    qtbot.keyClicks(field, "and th")
+    window.show_event(confirmation(1))
+    qtbot.wait(100)
+    assert QApplication.focusWidget() is field
+
+
 def test_closing_the_confirmation_denies(window, answers):
     window.show_event(confirmation(1))
     window.confirmation_dialog.close()
