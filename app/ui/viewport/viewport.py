@@ -58,6 +58,7 @@ class Viewport(DeskView):
 
     def __init__(self, language: Language, parent: QWidget | None = None) -> None:
         self._press: Press | None = None
+        self._pointer = QPointF()
         super().__init__(language, parent)
         self._drop_timer = QTimer(self, singleShot=True, interval=DROP_PATIENCE_MS)
         self._drop_timer.timeout.connect(self._put_back)
@@ -72,6 +73,8 @@ class Viewport(DeskView):
         elif carried.id not in desk:
             self._press = self._moved = None
         super().show_desk(desk)
+        if self._press is None and self._hovered is not None:  # it may have left the resting pointer
+            self._hover(self._thing_at(self._pointer))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._press is not None:
@@ -87,6 +90,7 @@ class Viewport(DeskView):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         press, at = self._press, event.position()
+        self._pointer = at
         if press is None:
             self._hover(self._thing_at(at))
             return

@@ -138,3 +138,12 @@ def test_labels_warn_in_the_users_language(view):
     view.set_language(Language.CHINESE)
     assert view.label_of(replace(DESK["red_cube"], hazard=True)).endswith("危险")
     assert view.accessibleName() == "桌面三维视图"
+
+
+def test_a_thing_that_leaves_the_resting_pointer_is_no_longer_hovered(view):
+    QTest.mouseMove(view.windowHandle(), view.screen_point_of("red_cube"))
+    assert view.cursor().shape() is Qt.CursorShape.OpenHandCursor
+    away = replace(DESK["red_cube"], position=(0.1, -0.3, 0.015))
+    things = tuple(away if thing.id == away.id else thing for thing in DESK.things)
+    view.show_desk(replace(DESK, things=things))
+    assert view.cursor().shape() is Qt.CursorShape.ArrowCursor
