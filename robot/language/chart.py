@@ -19,8 +19,8 @@ Merge = Callable[[list[Match]], Features]
 READINGS_KEPT = 4  # for each rule and span
 DEEPEST = 45  # rules within rules; well inside Python's own limit
 BASE_EFFORT = 20_000  # matches tried; with the next, this keeps the time linear in the length
-EFFORT_PER_WORD = 150
-MOST_EFFORT = 200_000  # about a second, and enough for more orders than a plan may have
+EFFORT_PER_WORD = 200
+MOST_EFFORT = 260_000  # about a second, and enough for more orders than a plan may have
 
 
 class TooTangled(Exception):

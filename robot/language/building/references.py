@@ -224,6 +224,8 @@ def things(found: Found) -> Things:
     if (correction := found.one("correction", Things)) is not None:
         if len(parts) > 1:
             raise Mismatch  # which of them is taken back?
+        if is_denied(correction, found):
+            raise Mismatch
         if "apposition" in found and (whole.color or whole.ranks or not is_headless(correction)):
             raise Mismatch
         whole = corrected(whole, correction)
@@ -236,6 +238,13 @@ def things(found: Found) -> Things:
             raise Mismatch
         whole = replace(whole, amount=Amount.ANY, count=count, said=found.said)
     return whole
+
+
+def is_denied(things: Things, found: Found) -> bool:
+    """Whether "no" rules them out, as in "no red ones", instead of correcting, as in "no the red one"."""
+    return "bare_no" in found and not things.said.casefold().startswith(
+        ("the ", "a ", "an ", "that ", "this ")
+    )
 
 
 def corrected(first: Things, second: Things) -> Things:

@@ -8,7 +8,15 @@ from itertools import dropwhile, filterfalse
 from typing import cast
 
 from robot.language.building.found import Found, Mismatch, builds
-from robot.language.building.references import IT, corrected, is_headless, is_pronoun, whole_number
+from robot.language.building.references import (
+    IT,
+    corrected,
+    is_denied,
+    is_headless,
+    is_pronoun,
+    located,
+    whole_number,
+)
 from robot.language.building.rewriting import fused, inheriting, prohibitions_first, subject_of, with_subject
 from robot.language.lexicon import lexicon
 from robot.language.request import (
@@ -59,6 +67,8 @@ def step(found: Found) -> Clauses:
             raise Mismatch
         (clause,) = inheriting([clause], [Pick(topic)])
     if (amendment := found.one("amendment", object)) is not None:
+        if isinstance(amendment, Things) and is_denied(amendment, found):
+            raise Mismatch
         clause = _amended(clause, amendment)
     if (excluded := found.one("excluded", Things)) is not None:
         clause = _without(clause, excluded)
@@ -66,8 +76,8 @@ def step(found: Found) -> Clauses:
         clause = _without(clause, rejected)
     if ("elsewhere" in found or "of_a_move" in found) and not isinstance(clause, Move):
         raise Mismatch
-    if isinstance(clause, Move) and ("in_turn" in found or "leader" in found):
-        clause = _in_turn(clause, found.one("leader", Things))
+    if isinstance(clause, Move) and ("in_turn" in found or "of_a_move" in found):
+        clause = _in_turn(clause, found.one("leader", Things), found.one("trailer", Things))
     times = whole_number(found, "times")
     if times is not None and not 0 < times <= MOST_TIMES:
         raise Mismatch
@@ -75,16 +85,22 @@ def step(found: Found) -> Clauses:
     return (clause,) * (times or 1) + provisos
 
 
-def _in_turn(move: Move, leader: Things | None) -> Move:
-    """A move with "in that order" or "starting with the blue one"."""
+def _in_turn(move: Move, leader: Things | None, trailer: Things | None) -> Move:
+    """A move with "in that order", "starting with the blue one" or "the red one last"."""
     things = move.things
-    if leader is not None:
-        leader = corrected(things, leader)
-        is_among_them = things.nouns in (leader.nouns, ("thing",)) and not (things.color or things.parts)
-        if things.amount is not Amount.ALL or not is_among_them:
-            raise Mismatch
-        things = Things(parts=(leader, things), amount=Amount.ALL, said=things.said)
+    if leader or trailer:
+        first, last = ((_one_of(things, each),) if each else () for each in (leader, trailer))
+        rest = replace(things, excluded=things.excluded + last)
+        things = Things(parts=(*first, rest, *last), amount=Amount.ALL, said=things.said)
     return replace(move, things=things, is_ordered=bool(things.parts))
+
+
+def _one_of(group: Things, member: Things) -> Things:
+    member = corrected(group, member)
+    is_plain_group = group.amount is Amount.ALL and not (group.color or group.parts or group.count)
+    if not is_plain_group or group.excluded or group.nouns not in (member.nouns, ("thing",)):
+        raise Mismatch
+    return located(member, *group.places)
 
 
 def _without(clause: Clause, unwanted: Things) -> Clause:
@@ -191,6 +207,8 @@ def _completed(fragment: Clauses, before: list[Clause]) -> Clauses:
 def _append(clauses: list[Clause], more: Clauses, link: str) -> None:
     if link == "none" and isinstance(clauses[-1], Ask | Check):
         raise Mismatch
+    if link == "purpose" and not (isinstance(clauses[-1], Pick) and is_pronoun(subject_of(more[0]))):
+        raise Mismatch  # only "pick it up to put it in the box" asks for its purpose to be carried out
     if link == "first" and not all(map(_is_negative, clauses)):
         clauses[:0] = inheriting(more, clauses)
         return

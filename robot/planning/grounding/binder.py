@@ -7,7 +7,13 @@ from dataclasses import replace
 
 from robot.language.matching import fit, is_at, is_doubtful
 from robot.language.request import Amount, Extreme, Place, Pointer, Rank, Relation, Things
-from robot.planning.grounding.doubts import SOMEWHERE, is_misplaced, question_about, quoted, require_known_nouns
+from robot.planning.grounding.doubts import (
+    SOMEWHERE,
+    is_misplaced,
+    question_about,
+    quoted,
+    require_known_nouns,
+)
 from robot.planning.grounding.focus import Focus, Ids, Role
 from robot.planning.grounding.meanings import NoGoal, Unclear, impossible
 from robot.planning.grounding.pointers import pointed_at

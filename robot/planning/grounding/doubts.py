@@ -16,7 +16,11 @@ from robot.world.things import Kind, Thing
 MOST_LISTED = 6  # choices spelled out in a question
 SOMEWHERE = Things(nouns=("somewhere",))  # what a question about a destination is about
 _OPPOSITE_SIDES = {Extreme.LEFTMOST: Side.RIGHT, Extreme.RIGHTMOST: Side.LEFT}
-_REGIONS = {Extreme.FRONTMOST: Relation.FRONT, Extreme.REARMOST: Relation.BEHIND, Extreme.MIDDLE: Relation.CENTRE}
+_REGIONS = {
+    Extreme.FRONTMOST: Relation.FRONT,
+    Extreme.REARMOST: Relation.BEHIND,
+    Extreme.MIDDLE: Relation.CENTRE,
+}
 
 
 def quoted(things: Things) -> str:

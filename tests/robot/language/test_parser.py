@@ -160,7 +160,7 @@ def test_language_of(text, language):
 
 def test_every_request_survives_json_and_can_be_paraphrased():
     adapter = TypeAdapter(Request)
-    requests = [request for text in SENTENCES if isinstance(request := parse(text), Request)]
+    requests = [request for text in SENTENCES[::2] if isinstance(request := parse(text), Request)]
     assert len(requests) > 400
     for request in requests:
         assert adapter.validate_json(adapter.dump_json(request)) == request

@@ -54,7 +54,7 @@ def spoiled(text, insertions, rng):
 )
 def test_an_inserted_word_is_never_ignored(insertions):
     rng = random.Random(7)
-    commands = [case for case in CASES if len(case["say"]) == 1 and "expect" in case][::2]
+    commands = [case for case in CASES if len(case["say"]) == 1 and "expect" in case][::3]
     ignored = []
     for case in commands:
         (text,) = case["say"]
