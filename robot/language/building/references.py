@@ -224,7 +224,7 @@ def things(found: Found) -> Things:
     if (correction := found.one("correction", Things)) is not None:
         if len(parts) > 1:
             raise Mismatch  # which of them is taken back?
-        if is_denied(correction, found):
+        if is_denied(correction, whole, found):
             raise Mismatch
         if "apposition" in found and (whole.color or whole.ranks or not is_headless(correction)):
             raise Mismatch
@@ -240,11 +240,11 @@ def things(found: Found) -> Things:
     return whole
 
 
-def is_denied(things: Things, found: Found) -> bool:
-    """Whether "no" rules them out, as in "no red ones", instead of correcting, as in "no the red one"."""
-    return "bare_no" in found and not things.said.casefold().startswith(
-        ("the ", "a ", "an ", "that ", "this ")
-    )
+def is_denied(things: Things, earlier: Things | None, found: Found) -> bool:
+    """Whether "no" may rule them out, as in "no red ones", instead of correcting, as in "no the red one"."""
+    has_article = things.said.casefold().startswith(("the ", "a ", "an ", "that ", "this "))
+    follows_a_group = earlier is not None and earlier.amount is Amount.ALL
+    return "bare_no" in found and (follows_a_group or not has_article)
 
 
 def corrected(first: Things, second: Things) -> Things:

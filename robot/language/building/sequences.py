@@ -10,14 +10,10 @@ from typing import cast
 from robot.language.building.found import Found, Mismatch, builds
 from robot.language.building.references import (
     IT,
-    corrected,
-    is_denied,
-    is_headless,
     is_pronoun,
-    located,
-    whole_number,
 )
-from robot.language.building.rewriting import fused, inheriting, prohibitions_first, subject_of, with_subject
+from robot.language.building.rewriting import fused, inheriting, prohibitions_first, subject_of
+from robot.language.building.steps import Clauses, is_fixed
 from robot.language.lexicon import lexicon
 from robot.language.request import (
     Action,
@@ -47,93 +43,11 @@ from robot.language.request import (
 )
 from robot.language.tokens import words_of
 
-Clauses = tuple[Clause, ...]
-
-MOST_TIMES = 20
 _RETRACTIONS = (Repeat(Recall.UNDO), Remark(Talk.NOTED))
-_FIXED_KINDS = frozenset({"box", "bowl", "tray", "pad"})
 
 
 def _clauses(found: Found, key: str) -> Clauses:
     return tuple(clause for group in found.all(key, Clauses) for clause in group)
-
-
-@builds("clauses")
-def step(found: Found) -> Clauses:
-    """One clause, with what may be tacked on to it."""
-    clause = cast(Clause, found.need("clause", object))
-    if (topic := found.one("topic", Things)) is not None:
-        if not is_pronoun(subject_of(clause)):
-            raise Mismatch
-        (clause,) = inheriting([clause], [Pick(topic)])
-    if (amendment := found.one("amendment", object)) is not None:
-        if isinstance(amendment, Things) and is_denied(amendment, found):
-            raise Mismatch
-        clause = _amended(clause, amendment)
-    if (excluded := found.one("excluded", Things)) is not None:
-        clause = _without(clause, excluded)
-    if (rejected := found.one("rejected", Things)) is not None:
-        clause = _without(clause, rejected)
-    if ("elsewhere" in found or "of_a_move" in found) and not isinstance(clause, Move):
-        raise Mismatch
-    if isinstance(clause, Move) and ("in_turn" in found or "of_a_move" in found):
-        clause = _in_turn(clause, found.one("leader", Things), found.one("trailer", Things))
-    times = whole_number(found, "times")
-    if times is not None and not 0 < times <= MOST_TIMES:
-        raise Mismatch
-    provisos = tuple(replace(each, is_aside=True) for each in found.all("proviso", Forbid))
-    return (clause,) * (times or 1) + provisos
-
-
-def _in_turn(move: Move, leader: Things | None, trailer: Things | None) -> Move:
-    """A move with "in that order", "starting with the blue one" or "the red one last"."""
-    things = move.things
-    if leader or trailer:
-        first, last = ((_one_of(things, each),) if each else () for each in (leader, trailer))
-        rest = replace(things, excluded=things.excluded + last)
-        things = Things(parts=(*first, rest, *last), amount=Amount.ALL, said=things.said)
-    return replace(move, things=things, is_ordered=bool(things.parts))
-
-
-def _one_of(group: Things, member: Things) -> Things:
-    member = corrected(group, member)
-    is_plain_group = group.amount is Amount.ALL and not (group.color or group.parts or group.count)
-    if not is_plain_group or group.excluded or group.nouns not in (member.nouns, ("thing",)):
-        raise Mismatch
-    return located(member, *group.places)
-
-
-def _without(clause: Clause, unwanted: Things) -> Clause:
-    """A clause with a late exception: "…, not the red one", "…, not the bowl"."""
-    if isinstance(clause, Move) and (landmark := clause.to.landmark) and _is_fixed(unwanted):
-        return replace(clause, to=replace(clause.to, landmark=replace(landmark, excluded=(unwanted,))))
-    if (subject := subject_of(clause)) is None:
-        raise Mismatch
-    return with_subject(clause, replace(subject, excluded=(*subject.excluded, unwanted)))
-
-
-def _amended(clause: Clause, amendment: object) -> Clause:
-    """A clause with a part taken back: "…in the box, no, the bowl"."""
-    match clause, amendment:
-        case Move(), Place():
-            return replace(clause, to=amendment)
-        case Move(things, Place(landmark=Things() as landmark)), Things():
-            if _is_fixed(amendment):
-                return replace(clause, to=replace(clause.to, landmark=amendment))
-            if _is_fixed(landmark) and not (is_headless(amendment) and (landmark.color or landmark.ranks)):
-                return replace(clause, things=corrected(things, amendment))
-        case Shift(things=Things() as things), Things():
-            return replace(clause, things=corrected(things, amendment))
-        case Shift(), float():
-            return replace(clause, distance=amendment)
-        case Shift(), Shift():
-            return replace(amendment, things=clause.things, distance=amendment.distance or clause.distance)
-    raise Mismatch
-
-
-def _is_fixed(things: Things) -> bool:
-    nouns = (lexicon().nouns.get(words_of(noun)) for noun in things.nouns)
-    return any(noun and noun.kinds and noun.kinds <= _FIXED_KINDS for noun in nouns)
 
 
 @builds("clauses")
@@ -165,7 +79,7 @@ def _is_proviso(clause: Clause) -> bool:
 
 def _likewise(last: Clause, things: Things) -> Move:
     """Reads "…in the box, then the blue one". After any other step, it is not clear what goes where."""
-    if not (isinstance(last, Move) and last.to.landmark and _is_fixed(last.to.landmark)):
+    if not (isinstance(last, Move) and last.to.landmark and is_fixed(last.to.landmark)):
         raise Mismatch
     if not all(words_of(noun) in lexicon().nouns for noun in things.nouns):
         raise Mismatch  # "…, then sing"
@@ -180,7 +94,7 @@ def paired(found: Found) -> Clauses:
         subjects.amount,
         targets.amount,
     )
-    if not is_one_each or not all(map(_is_fixed, targets.parts)) or subjects.excluded or targets.excluded:
+    if not is_one_each or not all(map(is_fixed, targets.parts)) or subjects.excluded or targets.excluded:
         raise Mismatch
     return tuple(
         Move(things, Place(Relation.TO, to)) for things, to in zip(subjects.parts, targets.parts, strict=True)
