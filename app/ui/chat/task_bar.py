@@ -22,7 +22,8 @@ class TaskBar(QFrame):
         self.pause_button = Button(appearance, "tasks.pause", "quiet", icon="pause")
         self.resume_button = Button(appearance, "tasks.resume", "quiet", icon="play", tone=Tone.ACCENT)
         self.cancel_all_button = Button(appearance, "tasks.cancel_all", "quiet", icon="close")
-        buttons = (self.pause_button, self.resume_button, self.cancel_all_button)
+        # Cancel all comes and goes, so it must never take the place where Pause or Resume just was.
+        buttons = (self.cancel_all_button, self.resume_button, self.pause_button)
         self.setLayout(row(self.count, STRETCH, *buttons, spacing=0, margins=(12, 3, 3, 3)))
 
     def show_card(self, card: TaskCard) -> None:
