@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QFrame,
@@ -61,6 +61,11 @@ class RowList(QListWidget):
         self.clear()
         self.rows = rows
         self.addItems([f"{row.title}, {row.text} {row.aside}" for row in rows])  # for a screen reader
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():  # text wraps anew, as when the scroll bar comes
+            self.scheduleDelayedItemsLayout()
 
 
 class _RowPainter(QStyledItemDelegate):
