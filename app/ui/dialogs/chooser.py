@@ -5,6 +5,8 @@ from __future__ import annotations
 from PySide6.QtCore import QDir, QFileInfo
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from app.ui.look.appearance import Appearance
+
 
 class Chooser(QFileDialog):
     """Open it with show() and listen to fileSelected.
@@ -14,7 +16,7 @@ class Chooser(QFileDialog):
     replacing a file.
     """
 
-    def __init__(self, parent: QWidget, mode: QFileDialog.FileMode) -> None:
+    def __init__(self, appearance: Appearance, parent: QWidget, mode: QFileDialog.FileMode) -> None:
         super().__init__(parent, options=QFileDialog.Option.DontUseNativeDialog)
         self.setOption(QFileDialog.Option.ReadOnly)
         self.setOption(QFileDialog.Option.ShowDirsOnly, mode is QFileDialog.FileMode.Directory)
@@ -24,6 +26,9 @@ class Chooser(QFileDialog):
         self.setFileMode(mode)
         self.setDirectory(QDir.homePath())
         self.setModal(False)
+        self._appearance = appearance
+        self._translate()
+        appearance.language_changed.connect(self._translate)
 
     def accept(self) -> None:
         """Pass a missing path on to be explained. Qt would do that in a modal box, which blocks Stop."""
@@ -33,3 +38,8 @@ class Chooser(QFileDialog):
             self.fileSelected.emit(missing[0])
         else:
             super().accept()
+
+    def _translate(self) -> None:
+        """Qt's own Chinese lacks these two labels."""
+        self.setLabelText(QFileDialog.DialogLabel.LookIn, self._appearance.text("chooser.look_in"))
+        self.setLabelText(QFileDialog.DialogLabel.FileType, self._appearance.text("chooser.file_type"))

@@ -47,7 +47,7 @@ class ViewPage(QWidget):
         self.shadows.setChecked(preferences.settings.view.shadows)
         self.shadows.toggled.connect(lambda is_on: preferences.change("view", shadows=is_on))
 
-        self.chooser = Chooser(self, QFileDialog.FileMode.Directory)
+        self.chooser = Chooser(appearance, self, QFileDialog.FileMode.Directory)
         self.chooser.fileSelected.connect(self.use_skin)
         choose_button = Button(appearance, "settings.skin.choose", icon="folder")
         choose_button.clicked.connect(self._choose_skin)

@@ -14,9 +14,20 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app.core.events import Activity, ActivityChanged, Confirmation, ConfirmationClosed, Notice, Preview
+from app.core.events import (
+    Activity,
+    ActivityChanged,
+    Confirmation,
+    ConfirmationClosed,
+    Notice,
+    Preview,
+    Progress,
+    TaskCard,
+)
 from app.storage.settings import Settings
+from app.ui.look.palette import Tone
 from app.ui.preferences import Preferences
+from app.ui.side.rows import Row, RowList
 from app.ui.window import MainWindow
 
 
@@ -251,3 +262,29 @@ def test_an_unreadable_layout_is_passed_over(window):
     size = window.size()
     window.restore_layout('{"geometry": 5')
     assert window.size() == size
+
+
+def test_the_chooser_is_labelled_in_chinese(window, appearance):
+    appearance.choose("zh", "light")
+    chooser = window.side.lab.desks.chooser
+    assert not chooser.labelText(QFileDialog.DialogLabel.LookIn).isascii()
+    assert not chooser.labelText(QFileDialog.DialogLabel.FileType).isascii()
+
+
+def test_rows_grow_when_their_list_narrows(qtbot, appearance, shown):
+    rows = shown(RowList(appearance, is_choice=False))
+    rows.show_rows([Row("play", Tone.TEXT, "Reply", "", "A long account. " * 12)])
+    qtbot.waitUntil(lambda: rows.visualItemRect(rows.item(0)).height() > 0)
+    before = rows.visualItemRect(rows.item(0)).height()
+    rows.resize(rows.width() // 2, rows.height())
+    qtbot.waitUntil(lambda: rows.visualItemRect(rows.item(0)).height() > before)
+
+
+def test_pause_keeps_its_place_when_cancel_all_appears(window):
+    bar, places = window.chat.task_bar, []
+    for number in (1, 2):
+        window.show_event(TaskCard(number, "main", "Wave", Progress.RUNNING, ()))
+        QApplication.processEvents()
+        places.append(bar.pause_button.geometry())
+    assert bar.cancel_all_button.isVisible()
+    assert places[0] == places[1]
