@@ -65,7 +65,8 @@ def step(found: Found) -> Clauses:
 
 
 def _goes_elsewhere(clause: Clause, unwanted: Place) -> bool:
-    if not isinstance(clause, Move) or unwanted.relation is Relation.THERE or is_pronoun(unwanted.landmark):
+    is_pointed_at = unwanted.relation is Relation.THERE or (unwanted.landmark and unwanted.landmark.pointer)
+    if not isinstance(clause, Move) or is_pointed_at:
         return False
     if clause.to.landmark != unwanted.landmark:
         return True
