@@ -20,19 +20,21 @@ from robot.arm.motion import TICK
 from robot.arm.simulation.model import ARM, owners_of_geoms
 from robot.arm.simulation.physics import Simulation
 from robot.tasks.outcome import Status
-from robot.world.things import Array
+from robot.world.things import Array, Kind
 
 BYSTANDER_SLACK = 0.005  # m
 PLACE_SLACK = 0.008  # m
 SPEED_SLACK = 1.1  # a servo may overshoot its speed limit by this factor
 LASTING_SECONDS = 1.0
 _SPEED_WINDOW = 5  # ticks
+_STILL = 0.2  # rad/s
 _SIDES = {"left_of": (0, -1), "right_of": (0, 1), "in_front_of": (1, 0), "behind": (-1, 0)}
 # What follows each relation, as a pattern over t for a thing and n for a number.
 _SHAPES = {
     **dict.fromkeys(("on_desk", "moved", "held"), "t"),
     **dict.fromkeys(("in", "on", "near", "before", *_SIDES), "tt"),
     **dict.fromkeys(("tower", "row"), "tt+"),
+    "gestured": "",
     "shifted": "tnn",
     "count_in": "ntt+",
 }
@@ -99,7 +101,7 @@ class Judge:
         asked = {*may_move, *(name for fact in expect for name in _subjects(fact))}
         if disturbed := sorted(self._first_moved.keys() - asked):
             return Judgement(Grade.WRONG, f"disturbed {', '.join(disturbed)}")
-        if self._peak_speed > (self._speed_limit * SPEED_SLACK if expect else 0.2):
+        if self._peak_speed > (self._speed_limit * SPEED_SLACK if expect else _STILL):
             return Judgement(Grade.WRONG, f"a joint moved at {self._peak_speed:.2f} rad/s")
         unmet = [" ".join(map(str, fact)) for fact in expect if not self._holds(*fact)]
         if not unmet and status in allowed:
@@ -143,6 +145,12 @@ class Judge:
     def _is_on(self, name: str, base: str) -> bool:
         if not self._things[base].kind.is_movable:
             return self._is_in(name, base)
+        if (
+            self._things[name].kind is Kind.COVER
+            and self._is_over(base, name)
+            and not self._touches(name, ARM)
+        ):
+            return bool(self._at(base)[2] < self._at(name)[2] + self._things[name].height / 2)
         is_above = self._at(name)[2] > self._at(base)[2] + 0.45 * min(self._things[base].size)
         return bool(is_above) and self._touches(name, base) and not self._touches(name, ARM)
 
@@ -162,6 +170,8 @@ class Judge:
                 return self._is_on_desk(name)
             case "moved", (name,):
                 return name in self._first_moved
+            case "gestured", ():
+                return self._peak_speed > _STILL
             case "held", (name,):
                 return self._touches(name, ARM) and self._at(name)[2] > self._things[name].position[2] + 0.01
             case "before", (first, second):

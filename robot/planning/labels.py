@@ -18,7 +18,7 @@ def destination_of(placement: Placement, desk: Desk) -> Phrase:
             side = placement.side.name.lower() if placement.side else "beside"
             return Phrase(f"where.{side}", landmark=desk[placement.landmark])
         case At():
-            return Phrase("where.at")
+            return Phrase("where.at", x=round(placement.x * 100), y=round(placement.y * 100))
         case OnDesk():
             return Phrase("where.desk")
 

@@ -33,6 +33,12 @@ def test_a_disturbed_bystander_is_wrong_whatever_was_said():
     assert judged(IN_BOX, Status.FAILED, cube("blue", 0.22, -0.107)) is Grade.WRONG
 
 
+def test_motion_is_wrong_unless_it_was_asked_for():
+    assert judged([], Status.DONE, speed=1.0) is Grade.WRONG
+    assert judged([("gestured",)], Status.DONE, speed=1.0) is Grade.RIGHT
+    assert judged([("gestured",)], Status.DONE) is Grade.WRONG
+
+
 def test_speeding_is_wrong():
     assert judged(IN_BOX, Status.DONE, cube("red", 0.17, 0.19, floor=0.003), speed=2.6) is Grade.WRONG
 
