@@ -16,7 +16,7 @@ from app.cli.shared import open_database, read_scene, read_settings
 from app.core.assembly import live_companion
 from app.core.companion import Companion
 from app.core.events import Activity, Event, Message, Notice, Progress, Role, TaskCard
-from app.core.wording import Wording, terminal_language, without_escapes
+from app.core.wording import Wording, as_plain_text, terminal_language
 from app.storage.database import Database
 from app.storage.settings import Settings
 from robot.language.controls import Control, read_control
@@ -108,7 +108,7 @@ class _Terminal:
         match event:
             case Message(role=Role.ASSISTANT):
                 choices = f" [{' / '.join(event.choices)}]" if event.choices else ""
-                click.secho(without_escapes(event.text) + choices, bold=True)
+                click.secho(as_plain_text(event.text) + choices, bold=True)
             case Notice():
                 click.echo(event.text, err=True)
             case TaskCard():

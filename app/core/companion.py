@@ -115,6 +115,8 @@ class Companion:
         is_busy = self.activity.activity in (Activity.PLANNING, Activity.MOVING)
         control = Control.STOP if is_busy and cries_stop(text) else read_control(text)
         was_busy = control is Control.STOP and self._stop_everything()  # before even saving the message
+        if control is None:
+            await self._conversation(conversation).interrupt()
         talk = self._hear(text, conversation)
         if control is Control.STOP:
             talk.question = None
@@ -251,10 +253,17 @@ class Companion:
         try:
             await self._finish_all()
             if park_arm:
-                keep_off = {name for each in self._conversations.values() for name in each.focus.keep_off}
-                await park(self._arm, keep_off)
+                await self._park()
         finally:
             await self._arm.close()
+
+    async def _park(self) -> None:
+        held, conversations = self.desk.held, self._conversations.values()
+        await park(self._arm, keep_off={name for each in conversations for name in each.focus.keep_off})
+        if held is not None and self.desk.held is None:
+            remark = Finding(Result.REMARK, Phrase("task.put_down_to_quit", thing=self.desk[held]))
+            for conversation in conversations:
+                conversation.reply("", [remark], self.desk)
 
     def _conversation(self, name: str) -> Conversation:
         if name not in self._conversations:

@@ -12,7 +12,7 @@ from app.core.clock import Clock
 from app.core.conversation import Command, Conversation, Reading
 from app.core.events import Draft, Role
 from app.core.turn import Reader, Turn
-from app.core.wording import Wording, without_escapes
+from app.core.wording import Wording, as_plain_text
 from app.manual import Passage
 from app.providers.chatting import chat_messages
 from robot.language.modelled import ChatModel, Message, ModelError, read_with_model
@@ -35,7 +35,7 @@ def answer_with(
     text: str, markdown: str, conversation: Conversation, source: Reader, status: Status = Status.ANSWERED
 ) -> Turn:
     conversation.post(Role.ASSISTANT, markdown)
-    return Turn(text, status, without_escapes(markdown), source)
+    return Turn(text, status, as_plain_text(markdown), source)
 
 
 class Consultation:

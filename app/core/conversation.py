@@ -66,6 +66,7 @@ class Conversation:
     question: OpenQuestion | None = None
     last_done: Request | None = None  # what "remember that" means
     thinking: asyncio.Task[object] | None = None
+    _thinking_ended: asyncio.Event = field(default_factory=asyncio.Event)
     recent: deque[tuple[str, str]] = field(default_factory=lambda: deque(maxlen=TURNS_REMEMBERED))
 
     def drop_what_is_open(self) -> bool:
@@ -92,15 +93,22 @@ class Conversation:
     async def think(self, work: Coroutine[object, object, T]) -> T | None:
         """Do something slow. Stop, "cancel" or a new message call it off, and the result is then None."""
         call = self.thinking = asyncio.create_task(work)
+        ended = self._thinking_ended = asyncio.Event()
         try:
             await asyncio.wait([call])
         finally:
             call.cancel()
+            ended.set()
             is_still_wanted = self.thinking is call
             if is_still_wanted:
                 self.thinking = None
         result = None if call.cancelled() else call.result()
         return result if is_still_wanted else None
+
+    async def interrupt(self) -> None:
+        """Let a reply that is being written end first, so that it stands before the next message."""
+        if self.stop_thinking():
+            await self._thinking_ended.wait()
 
     def stop_thinking(self) -> bool:
         call, self.thinking = self.thinking, None

@@ -14,6 +14,7 @@ from app.core.events import Progress, TraceRecorded
 from app.core.job import Bench, Job
 from app.core.trace import Trace
 from app.core.turn import Reader, Turn
+from app.core.wording import Wording
 from app.storage.playbook import Entry, Playbook
 from app.storage.traces import TraceStore
 from robot.language.request import Forbid, Request
@@ -93,7 +94,7 @@ class Jobs:
         job = Job(reading, focus, conversation, self._bench)
         self._heed_prohibitions(reading.request, focus, conversation)
         if job.task.needs_arm and not self._is_private:
-            job.tracer.trace = self._save(job.tracer.trace)
+            job.tracer.trace = self._save(job.tracer.so_far())
         turn = job.next_turn(answering)
         self._running[job] = asyncio.create_task(self._run(job, times_asked))
         self._running[job].add_done_callback(job.pass_on_failure)
@@ -145,5 +146,6 @@ class Jobs:
         ours = {job.tracer.trace.id for job in self}
         with self._bulletin.reporting_storage_errors():
             left = [trace for trace in self._traces.unfinished() if trace.id not in ours]
-            return [self._traces.save(replace(trace, status=Status.FAILED)) for trace in left]
+            why = Wording(self._bulletin.language).text("trace.cut_short")
+            return [self._traces.save(replace(trace, status=Status.FAILED, reply=why)) for trace in left]
         return []

@@ -16,10 +16,12 @@ from robot.world.desk import Desk
 from robot.world.things import Thing
 
 _MARKDOWN_PUNCTUATION = re.compile(r"([\\`*_\[\]<>&#!|~])")
+_EMPHASIS = re.compile(r"(?<![\\A-Za-z0-9])\*\*(\S.*?)\*\*|^\*([^\s*].*)\*$", re.MULTILINE)
 
 
-def without_escapes(markdown: str) -> str:
-    """For a terminal, which shows Markdown as it is written."""
+def as_plain_text(markdown: str) -> str:
+    """For a terminal: without escapes and marks of emphasis. Lists and code read well as they are."""
+    markdown = _EMPHASIS.sub(r"\1\2", markdown)
     return re.sub(r"\\" + _MARKDOWN_PUNCTUATION.pattern, r"\1", markdown)
 
 

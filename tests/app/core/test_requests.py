@@ -9,7 +9,7 @@ from app.core.events import (
     Progress,
     TaskCard,
 )
-from app.core.wording import without_escapes
+from app.core.wording import as_plain_text
 from robot.tasks.outcome import Status
 from robot.world.things import Kind
 from tests.app.core.harness import Harness, in_a_loop
@@ -146,7 +146,7 @@ async def test_a_things_name_is_never_markup():
     turn = await desk.say("put the red cube in the box")
     assert name in turn.reply
     assert "<b>" not in desk.replies[-1]
-    assert without_escapes(desk.replies[-1]) == turn.reply
+    assert as_plain_text(desk.replies[-1]) == turn.reply
 
 
 @in_a_loop
@@ -158,6 +158,7 @@ async def test_closing_puts_down_what_is_held_and_parks():
     end = desk.arm.desk
     assert (await task).status is Status.CANCELLED
     assert end.is_on_desk(end["red_cube"])
+    assert desk.replies[-1] == "I put the red cube down before quitting."
     assert end.joints == pytest.approx(desk.arm.kinematics.home, abs=0.01)
     assert (await desk.say("wave")).status is Status.REFUSED
 

@@ -130,3 +130,14 @@ async def test_a_cleared_conversation_is_not_sent_to_the_model():
         desk.companion.clear_history()
         await desk.say(ODD)
     assert ["diary" in str(request.body) for request in server.requests] == [True, False]
+
+
+@in_a_loop
+async def test_an_interrupted_reply_stands_before_the_message_that_interrupted_it():
+    with ScriptedServer(CHAT, Reply("Once upon a time", stalls=True)) as server:
+        desk = desk_using(server)
+        task = desk.begin(ODD)
+        await desk.until(lambda: any(draft.text for draft in desk.all(Draft)))
+        await desk.say("what is in the box?")
+        await task
+    assert [message.role for message in desk.companion.history()] == ["user", "assistant"] * 2

@@ -3,7 +3,7 @@ import string
 from pathlib import Path
 
 import resources
-from app.core.wording import Wording, catalogue
+from app.core.wording import Wording, as_plain_text, catalogue
 from robot.phrase import Language, Phrase
 from robot.safety.guard import Cause, Halt
 from robot.tasks.custody import explain
@@ -59,3 +59,10 @@ def test_things_are_listed_and_steps_follow_each_other():
     )
     steps = (Phrase("step.wave"), Phrase("step.home"))
     assert Wording(Language.CHINESE).text("confirm.question", steps=steps) == "要我挥手，再回到初始位置吗？"
+
+
+def test_the_terminal_gets_no_marks_of_emphasis():
+    assert (
+        as_plain_text("Press **Stop**, 2**3**4 \\*a\\*\n\n*From the manual*")
+        == "Press Stop, 2**3**4 *a*\n\nFrom the manual"
+    )
