@@ -13,6 +13,7 @@ from robot.world.things import DENSITY, Thing
 
 SAME_PLACE = 0.004  # m; things that differ by less cannot be told apart by position
 SAME_SIZE = 0.0008  # m
+ROUGH_SIZE = 0.0015  # m by which a thing may differ from the size that names it
 AT_POINT = 0.008  # m from a thing's centre to the coordinates that name it
 
 
@@ -152,6 +153,10 @@ def placed(
         return []
     low, high = values[places.start] - slack, values[places.stop - 1] + slack
     return sorted((thing for thing in things if low < measure(thing) < high), key=measure)
+
+
+def has_size(thing: Thing, size: float) -> bool:
+    return any(abs(edge - size) <= ROUGH_SIZE for edge in thing.size)
 
 
 def is_at(thing: Thing, point: tuple[float, float]) -> bool:

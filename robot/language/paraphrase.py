@@ -158,6 +158,8 @@ class _Writer(Vocabulary):
             name = " ".join(plural)
         if things.color:
             name = self.say("name", "colored", color=self._color(things.color), noun=name)
+        if things.size is not None:
+            name = self.say("name", "sized", cm=centimetres(things.size), name=name)
         for trait in things.traits:
             name = self.say("name", "with_trait", trait=self.say("trait", trait), name=name)
         for rank in things.ranks:

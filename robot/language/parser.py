@@ -41,7 +41,10 @@ def parse(text: str, names: Iterable[str] = ()) -> Request | Unread:
     if not message.tokens:
         return Unread(Phrase("language.unread.empty"))
     try:
-        requests = list(dict.fromkeys(map(message.request_from, message.read_as("message"))))
+        readings = message.read_as("message")
+        if doubts := [doubt for found in readings for doubt in found.all("doubt", str)]:
+            return Unread(Phrase(f"language.unread.{doubts[0]}"))
+        requests = list(dict.fromkeys(map(message.request_from, readings)))
     except TooTangled:
         return Unread(Phrase("language.unread.tangled"))
     except Mismatch:

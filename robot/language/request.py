@@ -25,7 +25,7 @@ class Pointer(StrEnum):
     THIS = auto()  # what is selected in the viewport
     HELD = auto()
     UNSAID = auto()  # what was just spoken of; if nothing was, the hand
-    USER = auto()  # only as a landmark: "nearest to me"
+    USER = auto()  # only as a landmark: "nearest to me", "hand it to me"
     ARM = auto()
 
 
@@ -132,6 +132,7 @@ class Things:
     is_matching: bool = False  # a destination with the colour of what goes there
     pointer: Pointer | None = None
     parts: tuple[Things, ...] = ()  # a list: "A and B", or with the amount ANY, "A or B"
+    size: float | None = None  # along any of its edges: "the 2 cm cube"
     said: str = field(default="", compare=False)  # the user's own words, for quoting
 
 
@@ -234,6 +235,7 @@ class Forbid:
     to: Place | None = None
     is_standing: bool = True  # else it ends with the sentence
     is_aside: bool = False  # said later than it stands in the request, so no pronoun refers to it
+    bars_contact: bool = False  # "don't touch" or "don't use": nothing is to go on or in them either
     type: Literal["forbid"] = "forbid"
 
 

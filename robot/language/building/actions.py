@@ -106,14 +106,7 @@ def arrange(found: Found) -> Arrange:
     pattern = Pattern(found.need("pattern", str))
     things = subject_in(found)
     if (heading := found.one("heading", Things)) is not None and things is not None:
-        things = replace(things, parts=tuple(corrected(heading, part) for part in things.parts))
-        if (
-            not things.parts
-            or heading.color
-            or heading.ranks
-            or heading.count not in (None, len(things.parts))
-        ):
-            raise Mismatch
+        things = _under_heading(things, heading, is_only_the_start="only_the_start" in found)
     if pattern is Pattern.SWAP and (partner := found.one("partner", Things)):
         things = Things(parts=(things or IT, partner), amount=Amount.ALL, said=found.said)
     if things is not None and pattern is not Pattern.CLEAR:
@@ -135,6 +128,14 @@ def arrange(found: Found) -> Arrange:
     if ("upright" in found and pattern is Pattern.ROW) or ("level" in found and pattern is Pattern.TOWER):
         raise Mismatch
     return Arrange(pattern, things, order, first, middle, last, found.one("place", Place))
+
+
+def _under_heading(listed: Things, heading: Things, *, is_only_the_start: bool) -> Things:
+    """Reads "the cubes: red, green, blue". After "starting with", the ones not listed come last."""
+    parts = tuple(corrected(heading, part) for part in listed.parts)
+    if not parts or heading.color or heading.ranks or heading.count not in (None, len(parts)):
+        raise Mismatch
+    return replace(listed, parts=(*parts, all_of(heading)) if is_only_the_start else parts)
 
 
 @builds("clause")
@@ -170,7 +171,8 @@ def repeat(found: Found) -> Repeat:
 
 @builds("clause")
 def forbid(found: Found) -> Forbid:
-    return Forbid(subject_in(found) or EVERYTHING, is_standing="briefly" not in found)
+    things = subject_in(found) or EVERYTHING
+    return Forbid(things, is_standing="briefly" not in found, bars_contact="contact" in found)
 
 
 @builds("clause")
@@ -187,6 +189,8 @@ def refrain(found: Found) -> Forbid | Remark:
     match clause:
         case Pick(things) | Move(things, Place(Relation.OUT, None)):
             return Forbid(things, is_standing="never" in found)
+        case Move(_, Place(landmark=Things(pointer=Pointer.USER | Pointer.ARM))):
+            pass  # no thing to bar it from
         case Move(things, to):
             return Forbid(things, to, is_standing="never" in found)
     return Remark(Talk.NOTED)

@@ -133,6 +133,7 @@ def description(found: Found) -> Things:
         is_other="other" in found,
         is_matching="matching" in found,
         pointer=found.member("pointer", Pointer),
+        size=found.one("size", float),
         said=found.said,
     )
 

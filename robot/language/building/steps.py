@@ -60,8 +60,17 @@ def step(found: Found) -> Clauses:
     times = whole_number(found, "times")
     if times is not None and not 0 < times <= MOST_TIMES:
         raise Mismatch
+    detours = tuple(_detour(clause, excluded, place) for place in found.all("detour", Place))
     provisos = tuple(replace(each, is_aside=True) for each in found.all("proviso", Forbid))
-    return (clause,) * (times or 1) + provisos
+    return (clause,) * (times or 1) + detours + provisos
+
+
+def _detour(clause: Clause, excluded: Things | None, to: Place) -> Move:
+    """Where the exception goes, in "…except the red one, which goes in the bowl"."""
+    group = subject_of(clause)
+    if group is None or group.amount is not Amount.ALL or excluded is None:
+        raise Mismatch
+    return Move(corrected(group, excluded), to)
 
 
 def _goes_elsewhere(clause: Clause, unwanted: Place) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from robot.language.matching import fit, is_at, is_doubtful
+from robot.language.matching import fit, has_size, is_at, is_doubtful
 from robot.language.request import Amount, Extreme, Place, Pointer, Rank, Relation, Things
 from robot.planning.grounding.doubts import (
     SOMEWHERE,
@@ -113,11 +113,12 @@ class Binder:
         return self._narrowed(things, pool, setting)
 
     def having(self, like: Things, pool: Sequence[Thing]) -> list[Thing]:
-        """Those that have a description's colour and traits, and are in its places."""
+        """Those that have a description's colour, size and traits, and are in its places."""
         found = [
             thing
             for thing in pool
             if like.color in (None, thing.color)
+            and (like.size is None or has_size(thing, like.size))
             and (like.pointer is not Pointer.HELD or thing.id == self.desk.held)
             and all(has_trait(thing, trait, self.desk) for trait in like.traits)
         ]

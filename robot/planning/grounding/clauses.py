@@ -57,6 +57,7 @@ _PLAIN_GESTURES: dict[Motion, Aim] = {
     Motion.WAVE: Wave(),
 }
 _TURNED = {Motion.TURN_BASE: Part.BASE, Motion.TURN_WRIST: Part.WRIST}
+_ABOUT_UNBOUND_THINGS = (Talk.NOTED, Talk.REPORTED, Talk.HYPOTHETICAL)
 
 
 def ground(clause: Clause, desk: Desk, focus: Focus) -> tuple[Meaning, Focus]:
@@ -71,6 +72,8 @@ def ground(clause: Clause, desk: Desk, focus: Focus) -> tuple[Meaning, Focus]:
     except NoGoal as outcome:
         if isinstance(outcome.meaning, Answer):
             focus = binder.focus
+        if isinstance(clause, Unsafe):
+            focus = focus.without_referents()
         if outcome.about:  # the clauses after a refusal still run, and their "it" means the refused thing
             named = focus.named | {thing.id for thing in outcome.about}
             focus = replace(focus.mentioning(outcome.about), named=named)
@@ -95,8 +98,8 @@ def _meaning(binder: Binder, clause: Clause) -> Meaning:
         case Ask():
             return questions.ask(binder, clause)
         case Remark(talk):
-            if talk is Talk.NOTED:  # after "don't do that", "the same with" must not revive an older deed
-                binder.focus = replace(binder.focus, deeds=())
+            if talk in _ABOUT_UNBOUND_THINGS:
+                binder.focus = binder.focus.without_referents()
             return answer(f"talk.{talk}")
         case Unsafe(danger):
             raise refusal(danger)
@@ -108,6 +111,7 @@ def _meaning(binder: Binder, clause: Clause) -> Meaning:
 
 def _goal(binder: Binder, clause: Action) -> Goal:
     aims = _aims(binder, clause)
+    prohibitions.require_allowed_bases(binder, aims)
     focus = binder.focus
     subjects = frozenset(name for aim in aims for name in aim.subjects)
     keep_off = focus.untouchable
@@ -120,6 +124,7 @@ def _goal(binder: Binder, clause: Action) -> Goal:
         deeds=(*(focus.deeds if focus.has_deeds else ()), Deed(clause, binder.bindings)),
         has_deeds=True,
         said_since=None,
+        fresh_bars=frozenset(),
     )
     is_ordered = isinstance(clause, Gesture) or (isinstance(clause, Move) and clause.is_ordered)
     return Goal(tuple(aims), ordered=is_ordered and len(aims) > 1, keep_off=keep_off)
@@ -157,10 +162,18 @@ def _branch(binder: Binder, clause: If) -> Branch:
     is_met = (all if clause.needs_all else any)(finding.is_true for finding in findings)
     if clauses := clause.then if is_met else clause.otherwise:
         return Branch(clauses)
+    if any(map(_names_its_subject, clause.then + clause.otherwise)):
+        binder.focus = binder.focus.without_referents()  # "it" may mean what the skipped step named
     evidence = next((each.evidence[0] for each in findings if each.evidence and not each.is_true), None)
     return Branch(
         (), Phrase("answer.skipped_because", why=evidence) if evidence else Phrase("answer.skipped")
     )
+
+
+def _names_its_subject(clause: Clause) -> bool:
+    if isinstance(clause, Action):
+        return clause.things is not None and clause.things.pointer is None
+    return isinstance(clause, OneOf | If)
 
 
 def _best_reading(clause: OneOf, desk: Desk, focus: Focus) -> tuple[Meaning, Focus]:

@@ -55,6 +55,11 @@ class Bar:
     landmark: str | None
     is_standing: bool
 
+    @classmethod
+    def on_contact(cls, thing: str) -> Bar:
+        """The thing is not to come under anything: nothing goes on it or in it."""
+        return cls(thing, Relation.UNDER, None, is_standing=True)
+
 
 @dataclass(frozen=True)
 class Focus:
@@ -63,6 +68,7 @@ class Focus:
     selected: str | None = None  # clicked in the viewport
     keep_off: frozenset[str] = frozenset()
     bars: frozenset[Bar] = frozenset()
+    fresh_bars: frozenset[Bar] = frozenset()  # said since the last deed: "tidy up" still heeds them
     mentioned: tuple[Ids, ...] = ()  # the latest first
     handled: frozenset[str] = frozenset()  # all that was asked to move, so that "the rest" is known
     destination: tuple[Relation, str] | None = None  # "there"
@@ -87,6 +93,7 @@ class Focus:
             selected=self.selected if self.selected in present else None,
             keep_off=self.keep_off & present,
             bars=frozenset(bar for bar in self.bars if bar.is_standing and bar.thing in present),
+            fresh_bars=self.fresh_bars,
             mentioned=self.mentioned if all(map(present.issuperset, self.mentioned)) else (),
             handled=self.handled & present,
             destination=self.destination if self.destination and self.destination[1] in present else None,
@@ -121,6 +128,10 @@ class Focus:
             mentioned=(ids, *earlier)[:MENTIONS_KEPT],
             destination=(Relation.TO, ids[0]) if is_place else self.destination,
         )
+
+    def without_referents(self) -> Focus:
+        """After words that were not followed, "it", "there" and "again" must not reach back past them."""
+        return replace(self, mentioned=(), destination=None, deeds=(), said_since=None)
 
     @property
     def untouchable(self) -> frozenset[str]:

@@ -13,7 +13,7 @@ from robot.planning.grounding.focus import Bar, Role, placement_of
 from robot.planning.grounding.meanings import NoGoal, answer, impossible, refusal
 from robot.planning.grounding.preferences import Setting
 from robot.planning.grounding.relations import MIDDLE, SIDES, is_related, offset_towards
-from robot.planning.grounding.spots import Spot, free_spot, spot_aside
+from robot.planning.grounding.spots import Spot, free_spot, spot_ahead_of_arm, spot_aside, spot_by_arm
 from robot.world.desk import Desk
 from robot.world.facts import At, Beside, Held, In, On, OnDesk, Placement, Side, Tower
 from robot.world.outlines import gap_between, half_span
@@ -50,6 +50,8 @@ def pick(binder: Binder, clause: Pick) -> list[Aim]:
 
 def move(binder: Binder, clause: Move) -> list[Aim]:
     to, desk = clause.to, binder.desk
+    if to == Place(Relation.TO, Things(pointer=Pointer.USER)):
+        raise impossible("handing")
     if to.relation is Relation.DOWN and clause.things.pointer is not None and desk.held is None:
         raise NoGoal(answer("hand_empty"))
     landmarks = evident_landmarks(binder, to)
@@ -91,6 +93,8 @@ def aims_for(binder: Binder, things: Sequence[Thing], to: Place, *, is_group: bo
         relation, landmark = _there(binder)
     elif to.landmark is None:
         return _without_landmark(binder, _not_barred(binder, things, relation, None, is_group), to)
+    elif to.landmark.pointer is Pointer.ARM and relation in (Relation.FRONT, Relation.BESIDE):
+        return spread_out(binder, things, spot_ahead_of_arm if relation is Relation.FRONT else spot_by_arm)
     elif to.landmark == Things(pointer=Pointer.THEM, amount=Amount.ALL) and (
         top := _top_of_last_pile(binder)
     ):
@@ -135,13 +139,11 @@ def bar_for(thing: Thing, relation: Relation, landmark: Thing | None, *, is_stan
 def _not_barred(
     binder: Binder, things: Sequence[Thing], relation: Relation, landmark: Thing | None, is_group: bool
 ) -> list[Thing]:
+    bars = binder.focus.bars | binder.focus.fresh_bars if is_group else binder.focus.bars
     barred = [
         thing
         for thing in things
-        if any(
-            bar_for(thing, relation, landmark, is_standing=each) in binder.focus.bars
-            for each in (True, False)
-        )
+        if any(bar_for(thing, relation, landmark, is_standing=each) in bars for each in (True, False))
     ]
     if barred and (not is_group or len(barred) == len(things)):
         raise refusal("barred", things=tuple(barred))

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import pairwise, permutations
 
-from robot.language.request import Allow, Amount, Forbid, Things
+from robot.language.request import Allow, Amount, Forbid, Relation, Things
+from robot.planning.goal import Aim
 from robot.planning.grounding.binder import Binder
-from robot.planning.grounding.focus import Role
-from robot.planning.grounding.meanings import Answer, answer
+from robot.planning.grounding.focus import Bar, Role
+from robot.planning.grounding.meanings import Answer, answer, refusal
 from robot.planning.grounding.placing import bar_for, landmark_role
 from robot.planning.grounding.preferences import Setting
+from robot.world.desk import Desk
+from robot.world.facts import In, On, Tower
 from robot.world.things import Thing
 
 
@@ -23,7 +28,8 @@ def _all_that_fit(binder: Binder, things: Things, role: Role) -> list[Thing]:
 
 def forbid(binder: Binder, clause: Forbid) -> Answer:
     before, things = binder.focus, clause.things
-    means_everything = things.nouns == ("thing",) and not (things.color or things.traits or things.places)
+    is_narrowed = things.color or things.traits or things.places or things.size
+    means_everything = things.nouns == ("thing",) and not is_narrowed
     if clause.to is None and (things.is_other or (means_everything and clause.is_aside)):
         binder.focus = replace(before, spares_the_rest=True)
         return answer("sparing_the_rest")
@@ -41,10 +47,11 @@ def forbid(binder: Binder, clause: Forbid) -> Answer:
             for thing in found
             for landmark in (*landmarks,) or (None,)
         }
-        binder.focus = replace(focus, bars=focus.bars | bars)
+        binder.focus = replace(focus, bars=focus.bars | bars, fresh_bars=focus.fresh_bars | bars)
         return answer("barred", things=tuple(found))
     if clause.is_standing:
-        binder.focus = replace(focus, keep_off=focus.keep_off | ids)
+        untouched = {Bar.on_contact(name) for name in ids if clause.bars_contact}
+        binder.focus = replace(focus, keep_off=focus.keep_off | ids, bars=focus.bars | untouched)
         return answer("keeping_off", things=tuple(found))
     binder.focus = replace(focus, spared=focus.spared | ids)
     return answer("sparing", things=tuple(found))
@@ -57,6 +64,32 @@ def allow(binder: Binder, clause: Allow) -> Answer:
     found = binder.bind(things, Setting(Role.MOVED))
     ids = frozenset(thing.id for thing in found)
     focus = binder.focus.mentioning(found)
-    bars = frozenset(bar for bar in focus.bars if bar.thing not in ids)
-    binder.focus = replace(focus, keep_off=focus.keep_off - ids, spared=focus.spared - ids, bars=bars)
+    lifted = {bar for bar in focus.bars | focus.fresh_bars if bar.thing in ids}
+    binder.focus = replace(
+        focus,
+        keep_off=focus.keep_off - ids,
+        spared=focus.spared - ids,
+        bars=focus.bars - lifted,
+        fresh_bars=focus.fresh_bars - lifted,
+    )
     return answer("allowed", things=tuple(found))
+
+
+def require_allowed_bases(binder: Binder, aims: Sequence[Aim]) -> None:
+    """Refuses to rest a thing where it must not go, whichever way the request came to that."""
+    desk, bars = binder.desk, binder.focus.bars
+    for upper, base in (pair for aim in aims for pair in _supports(aim, desk)):
+        if Bar.on_contact(base) in bars:
+            raise refusal("forbidden", things=(desk[base],))
+        if any((bar.thing, bar.relation, bar.landmark) == (upper, Relation.ON, base) for bar in bars):
+            raise refusal("barred", things=(desk[upper],))
+
+
+def _supports(aim: Aim, desk: Desk) -> Iterable[tuple[str, str]]:
+    """Each thing with what it may come to rest on or in."""
+    match aim:
+        case In(thing, base) | On(thing, base) if not aim.holds(desk):
+            return [(thing, base)]
+        case Tower(names, ordered):
+            return pairwise(reversed(names)) if ordered else permutations(names, 2)
+    return []

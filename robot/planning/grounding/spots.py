@@ -14,6 +14,8 @@ Spot = tuple[float, float]
 EASY_REACH = (0.13, 0.29)  # m from the arm's base
 STEP = 0.01  # m between the points tried
 ELBOW_ROOM = 0.022  # m left around a thing for the jaws
+BY_THE_ARM = 0.2  # m from the arm's base
+STRAIGHT_AHEAD = 0.045  # m to either side of the arm's centre line
 
 
 def _spots() -> Iterator[Spot]:
@@ -37,3 +39,11 @@ def spot_aside(thing: Thing, desk: Desk) -> Spot:
     """A free point close by, but well clear of where the thing is now."""
     distance = max(0.07, 2 * thing.radius + ELBOW_ROOM)
     return free_spot(thing, desk, thing.xy, lambda spot: math.dist(spot, thing.xy) > distance)
+
+
+def spot_ahead_of_arm(thing: Thing, desk: Desk) -> Spot:
+    return free_spot(thing, desk, (EASY_REACH[0], 0.0), lambda spot: abs(spot[1]) < STRAIGHT_AHEAD)
+
+
+def spot_by_arm(thing: Thing, desk: Desk) -> Spot:
+    return free_spot(thing, desk, (EASY_REACH[0], 0.0), lambda spot: math.hypot(*spot) < BY_THE_ARM)

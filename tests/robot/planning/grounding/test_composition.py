@@ -46,7 +46,7 @@ ENGLISH = {
     ],
     "openings": ["", "", "please ", "could you ", "ok, now ", "hi! I want you to ", "can you please "],
     "links": [" and ", ", then ", ". ", " and then ", "; ", ". After that, ", ", "],
-    "endings": ["", ".", " please", ", thanks!", " for me", "?", " now"],
+    "endings": ["", ".", " please", ", thanks!", " for me", ", ok?", " now"],
 }
 CHINESE = {
     "things": {
