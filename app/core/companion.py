@@ -125,7 +125,10 @@ class Companion:
             return talk.tell(text, Result.REFUSED, "task.closing")
         if control is not None:
             return await self._dispatcher.obey(control, text, talk)
-        return await self._dispatcher.hear(Command(text, plan_only, approve), talk, self.selected)
+        turn = await self._dispatcher.hear(Command(text, plan_only, approve), talk, self.selected)
+        if turn.status in (Status.NOT_UNDERSTOOD, Status.IMPOSSIBLE):
+            talk.focus = talk.focus.without_referents()
+        return turn
 
     async def replay(self, trace: Trace, *, conversation: str = MAIN, approve: bool = False) -> Turn:
         """Put the simulated desk back as a past task found it, and carry out the same request."""
