@@ -19,8 +19,7 @@
       <joint damping="0.6" frictionloss="0.052" armature="0.028"/>
       <geom type="box" group="3" rgba="0.95 0.55 0.15 1"/>
       <default class="jaw">
-        <!-- Contact is as soft as a thing is light, so ordinary pads would sink 2 mm into a small ball. -->
-        <geom condim="4" priority="1" solimp="0.998 0.999 0.001"/>
+        <geom condim="4" priority="1" solimp="0.98 0.99 0.001"/>
       </default>
     </default>
     <default class="sts3215">

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 from robot.arm.control import ControlLoop
@@ -17,6 +18,7 @@ from robot.world.things import Thing
 
 FRAME_TICKS = 3
 FRAME_SECONDS = FRAME_TICKS * TICK
+STRAIN = 0.025  # rad off target; the twin's servos stay well within this unless something holds them back
 NUDGE = 0.002  # m; a bystander may shift 5 mm over a whole task, so one step gets less
 
 
@@ -33,6 +35,23 @@ def obstacle_name(owner: str, desk: Desk) -> Thing | Phrase:
     return {ARM: Phrase("name.arm"), DESK_TOP: Phrase("name.desk")}.get(owner) or desk[owner]
 
 
+class _Load:
+    """Being carried, a thing may touch only what it is lifted from and what it comes to rest on."""
+
+    def __init__(self, twin: Simulation, thing_id: str | None) -> None:
+        self._twin, self._thing_id = twin, thing_id
+        self._on_the_way: dict[int, str] = {}
+        self._at_rest: dict[int, str] = {}
+        self.note_contacts(is_carrying=False)
+
+    def note_contacts(self, is_carrying: bool) -> None:
+        if self._thing_id is not None:
+            (self._on_the_way if is_carrying else self._at_rest).update(self._twin.touched_by(self._thing_id))
+
+    def struck(self) -> str | None:
+        return next((owner for part, owner in self._on_the_way.items() if part not in self._at_rest), None)
+
+
 class Twin:
     def __init__(self, desk: Desk, speed: float) -> None:
         self._simulation = Simulation(desk)
@@ -45,19 +64,28 @@ class Twin:
         control = ControlLoop(twin, Guard(twin.arm, self._speed))
         # After a halt the hand may rest against something. It may leave, as long as it shifts nothing.
         may_touch = {action.thing, *twin.touched_by_arm()}
+        load = _Load(twin, action.thing)
         frames, ticks = [], 0
         for motion in skill.motions(twin.look):
+            is_carrying = twin.look().held is not None and not motion.moves_gripper
             control.start(motion, TASKS)
             while control.is_moving:
                 control.tick()
                 if struck := twin.touched_by_arm() - may_touch:
                     return Phrase("rehearsal.struck", obstacle=obstacle_name(min(struck), desk))
+                if math.dist(twin.read().joints[:-1], twin.targets[:-1]) > STRAIN:
+                    return Phrase("rehearsal.strained")
+                load.note_contacts(is_carrying)
                 ticks += 1
                 if ticks % FRAME_TICKS == 0:
                     frames.append(twin.look())
             if control.halt is not None:
                 why = Phrase(f"halt.{control.halt.cause}", detail=control.halt.detail)
                 return Phrase("rehearsal.guard", why=why)
+        if action.thing is not None and (owner := load.struck()):
+            return Phrase(
+                "rehearsal.load_struck", thing=desk[action.thing], obstacle=obstacle_name(owner, desk)
+            )
         for _ in range(round(SETTLE_SECONDS / TICK)):
             if twin.is_at_rest:
                 break

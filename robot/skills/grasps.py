@@ -75,7 +75,7 @@ def _depths(handle: Thing) -> list[float]:
     height = handle.height
     if handle.kind.is_round and (handle.kind is Kind.BALL or not handle.looks_round):
         return [max(min(height / 2 + PAD_CENTRE, height - _TIP_ABOVE_BASE), height / 2)]  # past the equator
-    deepest = max(min(height / 2 + PAD_CENTRE, height - _TIP_ABOVE_BASE, DEEPEST), height / 3)
+    deepest = min(max(min(height / 2 + PAD_CENTRE, height - _TIP_ABOVE_BASE), height / 3), DEEPEST)
     return [deepest, *(depth for depth in (0.012, 0.008, 0.005) if depth < deepest - 0.002)]
 
 

@@ -21,6 +21,10 @@ FLOOR_DEPTH = 0.72  # m below the desk top, where whatever falls off comes to re
 RING_SEGMENTS = 16
 ROLLING_FRICTION = 0.0004  # m; without it a ball never comes to rest
 
+# Contact is as soft as a thing is light, and a ball touches at one point: it would sink 2 mm into a jaw.
+# Flat things must stay softer, or their several contacts take turns and they rattle out of the grip.
+_HARD = {"priority": 2, "solimp": [0.998, 0.999, 0.001, 0.5, 2]}
+
 _BOX, _CYLINDER, _SPHERE = (
     mujoco.mjtGeom.mjGEOM_BOX,
     mujoco.mjtGeom.mjGEOM_CYLINDER,
@@ -118,7 +122,7 @@ def _shapes(thing: Thing) -> list[Shape]:
             return [_disc(x, 2 * z, centre=0)]
         case Kind.BALL:
             friction = [1, 0.005, ROLLING_FRICTION]
-            return [{"type": _SPHERE, "size": [x, 0, 0], "condim": 6, "friction": friction}]
+            return [{"type": _SPHERE, "size": [x, 0, 0], "condim": 6, "friction": friction, **_HARD}]
         case Kind.BOX | Kind.TRAY:
             floor = {"type": _BOX, "size": [x, y, WALL / 2], "pos": [0, 0, WALL / 2 - z]}
             return [floor, *_square_wall(x, y, z)]

@@ -128,6 +128,16 @@ class Simulation:
             if self._is_arm[first] or self._is_arm[second]
         }
 
+    def touched_by(self, thing_id: str) -> dict[int, str]:
+        """The convex parts of other things and of the desk that a thing touches, each with its owner."""
+        owners = self._owners
+        return {
+            other: owners[other]
+            for pair in self.data.contact.geom.tolist()
+            for own, other in (pair, reversed(pair))
+            if owners[own] == thing_id and not self._is_arm[other]
+        }
+
     def start_recording(self) -> None:
         self._recording = [np.empty((0, self.model.nu))]
         self._first_state = np.empty(mujoco.mj_stateSize(self.model, _WHOLE_STATE))

@@ -194,6 +194,21 @@ def test_rehearsal_fails_a_skill_that_strikes_something():
     assert Twin(desk, 2.0).rehearse(swipe, desk) == Phrase("rehearsal.struck", obstacle=desk["blue_post"])
 
 
+@pytest.mark.parametrize(
+    ("obstacle", "fault"),
+    [
+        (thing("blue_post", Kind.BLOCK, (0.03, 0.02, 0.056), 0.21, -0.06), "rehearsal.load_struck"),
+        (thing("gray_box", Kind.BOX, (0.2, 0.05, 0.07), 0.2, -0.1), "rehearsal.strained"),
+    ],
+)
+def test_rehearsal_fails_a_skill_whose_load_is_knocked(obstacle, fault):
+    tall = thing("red_cube", Kind.BLOCK, (0.025, 0.025, 0.06), 0.22, 0)
+    desk = plan(desk_with(tall, obstacle), Held("red_cube")).end
+    swing = blend(desk.targets, [Waypoint((desk.targets[0] + 0.55, *desk.targets[1:]))], 1.0)
+    skill = Scripted(Action("wave", Phrase("step.wave"), "red_cube"), (swing,))
+    assert Twin(desk, 2.0).rehearse(skill, desk).key == fault
+
+
 def test_rehearsal_fails_a_skill_that_disturbs_a_bystander():
     alone = desk_with(cube("red", 0.22, 0), cube("blue", 0.3, 0.2))
     (lift,) = plan(alone, Held("red_cube")).steps
