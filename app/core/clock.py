@@ -3,30 +3,49 @@
 from __future__ import annotations
 
 import asyncio
+import math
 import time
-from datetime import UTC, datetime, timedelta
-from typing import Protocol
+import warnings
+from datetime import UTC, datetime, timedelta, tzinfo
 
+from scheduler.clock import Clock
 
-class Clock(Protocol):
-    def now(self) -> datetime:
-        """With a time zone."""
+__all__ = ["Clock", "SystemClock", "VirtualClock"]
 
-    def monotonic(self) -> float:
-        """Seconds, for measuring how long something took."""
-
-    async def sleep(self, seconds: float) -> None: ...
+_ZONE_LIFE = 60.0  # s for which the time zone is taken not to have changed
 
 
 class SystemClock:
+    def __init__(self) -> None:
+        self._zone: tzinfo = UTC
+        self._zone_read_at = -math.inf
+
     def now(self) -> datetime:
         return datetime.now().astimezone()
+
+    def zone(self) -> tzinfo:
+        if self.monotonic() - self._zone_read_at > _ZONE_LIFE:
+            self._zone, self._zone_read_at = _system_zone(), self.monotonic()
+        return self._zone
 
     def monotonic(self) -> float:
         return time.monotonic()
 
     async def sleep(self, seconds: float) -> None:
         await asyncio.sleep(seconds)
+
+
+def _system_zone() -> tzinfo:
+    """Read afresh, since a laptop travels."""
+    import tzlocal
+
+    if hasattr(time, "tzset"):
+        time.tzset()
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return tzlocal.reload_localzone()
+    except (LookupError, ValueError, OSError):  # it has no name, as with TZ=CST-8
+        return datetime.now().astimezone().tzinfo or UTC
 
 
 class VirtualClock:
@@ -40,6 +59,9 @@ class VirtualClock:
     def now(self) -> datetime:
         start = self._beneath.now() if self._beneath else datetime(2000, 1, 1, tzinfo=UTC)
         return start + timedelta(seconds=self._elapsed)
+
+    def zone(self) -> tzinfo:
+        return self._beneath.zone() if self._beneath else UTC
 
     def monotonic(self) -> float:
         return self._elapsed + (self._beneath.monotonic() if self._beneath else 0.0)

@@ -9,6 +9,7 @@ from enum import StrEnum
 from app.core.trace import Trace
 from robot.world.desk import Desk
 from robot.world.things import Point
+from scheduler.checklist.book import ChecklistChanged
 
 
 class Role(StrEnum):
@@ -23,6 +24,7 @@ class Message:
     text: str
     sent_at: datetime  # with a time zone
     choices: tuple[str, ...] = ()  # answers to click; saying one answers the question in `text`
+    is_unprompted: bool = False  # from a duty; not kept in the history
 
 
 @dataclass(frozen=True)
@@ -134,8 +136,33 @@ class TraceRecorded:
     trace: Trace
 
 
+@dataclass(frozen=True)
+class DutyCard:
+    """Reads back a duty that was just made from a sentence."""
+
+    duty_id: str
+    conversation: str
+
+
+@dataclass(frozen=True)
+class DutiesChanged:
+    """These were made, changed, run, held or deleted. With no ids, only the gate's use has changed."""
+
+    ids: frozenset[str]
+
+
+@dataclass(frozen=True)
+class WatchingChanged:
+    is_watching: bool  # a file, a process or the desk
+    is_paused: bool
+
+
 Event = (
     Message
+    | DutyCard
+    | DutiesChanged
+    | WatchingChanged
+    | ChecklistChanged
     | Draft
     | TraceRecorded
     | TaskCard

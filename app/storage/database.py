@@ -37,7 +37,7 @@ class Database:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         with self._explaining_errors():
             path.parent.mkdir(parents=True, exist_ok=True)
             self._connection = sqlite3.connect(
@@ -100,11 +100,22 @@ class Database:
             self._connection.close()
 
     def execute(self, statement: str, *values: str | int) -> list[Any]:
-        """Run one statement as its own transaction."""
+        """Run one statement, as its own transaction unless one is open."""
         # Half of a surrogate pair, as from a torn emoji, has no UTF-8 form.
         storable = [_SURROGATE.sub("\ufffd", each) if isinstance(each, str) else each for each in values]
         with self._lock, self._explaining_errors():
             return self._connection.execute(statement, storable).fetchall()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """The statements inside take effect together, or not at all."""
+        with self._lock, self._explaining_errors(), self._connection:
+            self._connection.execute("BEGIN IMMEDIATE")
+            yield
+
+    def outside_changes(self) -> int:
+        """A number that changes whenever another process has written."""
+        return int(self.execute("PRAGMA data_version")[0][0])
 
     def _inspect(self) -> None:
         """Refuse a damaged, foreign or newer file before anything is written to it."""

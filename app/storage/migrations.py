@@ -37,4 +37,27 @@ MIGRATIONS: list[Migration] = [
         )
         """,
     ),
+    (
+        """
+        CREATE TABLE duties (
+            id TEXT PRIMARY KEY,
+            body TEXT NOT NULL,  -- a Duty as JSON
+            progress TEXT NOT NULL  -- a Progress as JSON; apart, since the scheduler writes it on its own
+        )
+        """,
+        """
+        CREATE TABLE duty_runs (
+            id INTEGER PRIMARY KEY,
+            duty_id TEXT NOT NULL,
+            body TEXT NOT NULL  -- a Run as JSON
+        )
+        """,
+        "CREATE INDEX runs_by_duty ON duty_runs (duty_id, id)",
+        """
+        CREATE TABLE checklist (
+            id TEXT PRIMARY KEY,
+            body TEXT NOT NULL  -- an Item as JSON
+        )
+        """,
+    ),
 ]

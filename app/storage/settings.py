@@ -10,15 +10,17 @@ import unicodedata
 from collections.abc import Mapping, MutableMapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, Literal, Self, get_args, get_origin
+from typing import Annotated, Any, Literal, Self, get_args, get_origin
 
 import tomlkit
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 from pydantic.fields import FieldInfo
 from tomlkit.exceptions import InvalidCharInStringError, InvalidUnicodeValueError, TOMLKitError
 from tomlkit.items import InlineTable, Item
 
 from app.storage.files import write_atomically
+from scheduler.conditions import Hours
+from scheduler.triggers import DutyError
 
 VERSION = 1
 
@@ -78,6 +80,56 @@ class ArmSettings(Section):
     )
 
 
+def _check_hours(text: str) -> str:
+    try:
+        Hours.read(text)
+    except DutyError:
+        raise ValueError(f"{text!r:.60} is not a span of hours. Write it as '23:00-07:00'") from None
+    return text
+
+
+SpanOfHours = Annotated[str, AfterValidator(_check_hours)]
+
+
+class QuietSettings(Section):
+    """The gate for everything that Deskhand does unprompted."""
+
+    do_not_disturb: bool = Field(default=False, description="Hold back everything unprompted.")
+    pause_watching: bool = Field(default=False, description="Watch no file, no process and not the desk.")
+    hours: SpanOfHours = Field(default="", description="Quiet hours, such as 23:00-07:00. Empty for none.")
+    keep_appointments: bool = Field(
+        default=True, description="Let what you set for an exact time pass quiet hours and the hourly limit."
+    )
+    most_per_hour: int = Field(
+        default=20, ge=1, le=3600, description="How often in an hour Deskhand may speak or move unprompted."
+    )
+    model_calls_per_day: int = Field(
+        default=30, ge=0, le=100_000, description="How often in a day it may call a model unprompted."
+    )
+
+
+class HeartbeatSettings(Section):
+    delay_minutes: int = Field(
+        default=5, ge=1, le=60, description="From the end of a conversation to its review, from 1 to 60."
+    )
+    active_hours: SpanOfHours = Field(
+        default="08:00-23:00", description="Outside these hours the review waits. Empty for always."
+    )
+    use_model: bool = Field(
+        default=False, description="Send the conversation and the open items to the chat model for review."
+    )
+    ack_max_chars: int = Field(
+        default=300, ge=50, le=2000, description="Beside the model's all-clear, text this short is dropped."
+    )
+    prompt: str = Field(default="", description="Your own instructions for the review.")
+
+
+class DutySettings(Section):
+    ask_in_simulation: bool = Field(
+        default=False, description="A duty with no standing approval asks before it moves the simulated arm."
+    )
+
+
 PresetName = Literal[
     "openai", "deepseek", "qwen", "minimax", "anthropic", "ollama", "lmstudio", "vllm", "llamacpp", "custom"
 ]
@@ -128,6 +180,9 @@ class Settings(Section):
     desk: DeskSettings = DeskSettings()
     arm: ArmSettings = ArmSettings()
     models: ModelSettings = ModelSettings()
+    quiet: QuietSettings = QuietSettings()
+    heartbeat: HeartbeatSettings = HeartbeatSettings()
+    duties: DutySettings = DutySettings()
 
 
 def load_settings(path: Path) -> Settings:

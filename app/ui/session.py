@@ -16,6 +16,8 @@ from app.core.lab import Setup
 from app.providers.profiles import chat_model
 from app.storage import paths
 from app.storage.database import StorageError
+from app.ui.checklist.wiring import ChecklistWiring
+from app.ui.duties.wiring import DutiesWiring
 from app.ui.look.appearance import Appearance
 from app.ui.preferences import Preferences
 from app.ui.side.wiring import LabWiring
@@ -55,6 +57,8 @@ class Session(QObject):
         self._lab = LabWiring(
             self.window, self.companion, self.appearance, self.preferences, setup, self._start
         )
+        parts = (self.window, self.companion, self.appearance, self.preferences, self._start)
+        self._checklist, self._duties = ChecklistWiring(*parts), DutiesWiring(*parts)
         self._restore_layout()
         for key, cause in startup.problems.items():
             self._report(key, cause)

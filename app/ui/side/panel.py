@@ -5,13 +5,15 @@ from __future__ import annotations
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QFrame, QStackedWidget, QWidget
 
+from app.ui.checklist.panel import ChecklistPanel
 from app.ui.controls import STRETCH, Button, IconButton, column, row
+from app.ui.duties.panel import DutiesPanel
 from app.ui.look.appearance import Appearance
 from app.ui.side.lab import LabPanel
 from app.ui.side.timeline import Timeline
 
 # Each tab's name, which is also its icon's and the key of its words, and its shortcut.
-TABS = {"timeline": "Ctrl+T", "lab": "Ctrl+E"}
+TABS = {"checklist": "Ctrl+K", "duties": "Ctrl+U", "timeline": "Ctrl+T", "lab": "Ctrl+E"}
 
 
 class SidePanel(QFrame):
@@ -23,7 +25,14 @@ class SidePanel(QFrame):
         self.fold_button = IconButton(appearance, "side.hide", "close")
         self.timeline = Timeline(appearance)
         self.lab = LabPanel(appearance)
-        pages: dict[str, QWidget] = {"timeline": self.timeline, "lab": self.lab}
+        self.checklist = ChecklistPanel(appearance)
+        self.duties = DutiesPanel(appearance)
+        pages: dict[str, QWidget] = {
+            "checklist": self.checklist,
+            "duties": self.duties,
+            "timeline": self.timeline,
+            "lab": self.lab,
+        }
 
         self._pages = QStackedWidget()
         self._group = QButtonGroup(self)

@@ -1,0 +1,1 @@
+"""The Duties panel and the card that reads a duty back."""

@@ -1,0 +1,1 @@
+"""Reads what people say about times, reminders, the checklist and duties."""

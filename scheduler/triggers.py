@@ -1,0 +1,118 @@
+"""What makes a duty due. Each trigger is plain data, checked when it is made, with a `type` tag for JSON."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta, tzinfo
+from typing import Literal
+
+from cronsim import CronSim, CronSimError
+
+SHORTEST_PERIOD = 1.0  # s
+LONGEST_WAIT = 366 * 86400.0  # s
+
+
+class DutyError(ValueError):
+    """A duty or an item that cannot be made as given. `key` names the sentence that says why."""
+
+    def __init__(self, key: str, /, **values: object) -> None:
+        super().__init__(key, values)
+        self.key, self.values = key, values
+
+
+@dataclass(frozen=True)
+class Every:
+    """Counts real seconds, so a change of the clocks does not stretch it."""
+
+    seconds: float
+    type: Literal["every"] = "every"
+
+    def __post_init__(self) -> None:
+        if not SHORTEST_PERIOD <= self.seconds <= LONGEST_WAIT:
+            raise DutyError("duty.invalid.period")
+
+    def next_after(self, moment: datetime, previous: datetime | None = None) -> datetime:
+        """Stays in step with the `previous` time that it was due, however late that ran."""
+        previous = previous or moment
+        period = timedelta(seconds=self.seconds)
+        return previous + period * (max((moment - previous) // period, 0) + 1)
+
+
+@dataclass(frozen=True)
+class Once:
+    at: datetime
+    type: Literal["once"] = "once"
+
+    def __post_init__(self) -> None:
+        if self.at.tzinfo is None:
+            raise DutyError("duty.invalid.zone")
+        object.__setattr__(self, "at", self.at.astimezone(UTC))
+
+
+@dataclass(frozen=True)
+class Cron:
+    """Five fields, in local time. A time that daylight saving skips or repeats runs once."""
+
+    expression: str
+    type: Literal["cron"] = "cron"
+
+    def __post_init__(self) -> None:
+        try:
+            is_sound = len(self.expression.split()) == 5 and next(
+                CronSim(self.expression, datetime(2000, 1, 1))
+            )
+        except (CronSimError, StopIteration):
+            is_sound = False
+        if not is_sound:
+            raise DutyError("duty.invalid.cron", expression=self.expression)
+
+    @property
+    def names_a_time_of_day(self) -> bool:
+        """As "0 18 * * 1-5" does, and "*/10 * * * *" does not."""
+        return all(part.isdigit() for field in self.expression.split()[:2] for part in field.split(","))
+
+    def next_after(self, moment: datetime, zone: tzinfo) -> datetime:
+        times = (each.astimezone(UTC) for each in CronSim(self.expression, moment.astimezone(zone)))
+        return next(each for each in times if each > moment)  # in a repeated hour, the first may be past
+
+
+@dataclass(frozen=True)
+class OnEvent:
+    """Due `delay` seconds after the last such event, unless the other one comes first."""
+
+    event: str
+    delay: float = 0.0
+    cancelled_by: str | None = None
+    type: Literal["event"] = "event"
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.delay <= LONGEST_WAIT:
+            raise DutyError("duty.invalid.period")
+
+
+@dataclass(frozen=True)
+class FileChange:
+    """The file is written, made or removed. For a folder, an entry is added, removed or renamed."""
+
+    path: str  # absolute
+    type: Literal["file"] = "file"
+
+    def __post_init__(self) -> None:
+        if not self.path.strip() or "\0" in self.path:
+            raise DutyError("duty.invalid.path")
+
+
+@dataclass(frozen=True)
+class ProcessEnd:
+    """A process id ends once. A name ends each time that the last process of that name does."""
+
+    process: int | str
+    type: Literal["process"] = "process"
+
+    def __post_init__(self) -> None:
+        is_sound = 0 < self.process < 2**31 if isinstance(self.process, int) else self.process.strip()
+        if not is_sound:
+            raise DutyError("duty.invalid.process")
+
+
+Trigger = Every | Once | Cron | OnEvent | FileChange | ProcessEnd
