@@ -27,6 +27,7 @@ from app.core.jobs import Jobs
 from app.core.trace import Trace
 from app.core.turn import Reader, Turn
 from app.core.wording import Wording
+from app.storage.checklist import ChecklistStore
 from app.storage.database import Database
 from app.storage.playbook import Playbook
 from app.storage.traces import TraceStore
@@ -44,6 +45,7 @@ from robot.tasks.rearranging import dropped_at
 from robot.tasks.stack import TaskStack
 from robot.world.desk import Desk
 from robot.world.things import Thing
+from scheduler.checklist.book import Checklist
 
 MAIN = "main"
 _ACTIVITIES = {
@@ -72,6 +74,8 @@ class Companion:
         self._jobs = Jobs(bench, self._bulletin, self._traces, playbook, is_private=is_private)
         self._interpreter = Interpreter(playbook, clock)
         self._dispatcher = Dispatcher(arm, self._jobs, self._interpreter)
+        self.checklist = Checklist(ChecklistStore(database), self._bulletin.publish)
+        self.checklist.refresh()
         self._conversations: dict[str, Conversation] = {}
         self._shown = arm.desk
         self._is_closing = False
