@@ -21,7 +21,7 @@ class SidePanel(QFrame):
         super().__init__()
         self.setObjectName("card")
         self.setMinimumWidth(340)
-        self.tabs = {name: Button(appearance, f"side.{name}", "tab", icon=name) for name in TABS}
+        self.tabs = {name: Button(appearance, f"side.{name}", "sideTab") for name in TABS}
         self.fold_button = IconButton(appearance, "side.hide", "close")
         self.timeline = Timeline(appearance)
         self.lab = LabPanel(appearance)
@@ -42,7 +42,7 @@ class SidePanel(QFrame):
             self._group.addButton(tab, self._pages.addWidget(pages[name]))
         self._group.idToggled.connect(lambda: self._pages.setCurrentIndex(self._group.checkedId()))
         self.tabs["timeline"].setChecked(True)
-        heading = row(*self.tabs.values(), STRETCH, self.fold_button, spacing=4, margins=(6, 0, 4, 0))
+        heading = row(*self.tabs.values(), STRETCH, self.fold_button, spacing=0, margins=(8, 0, 2, 0))
         self.setLayout(column(heading, self._pages, spacing=6, margins=(2, 6, 2, 8)))
 
     @property
