@@ -12,6 +12,7 @@ from app.ui.controls import (
     STRETCH,
     Button,
     Glyph,
+    Label,
     PlainButton,
     PlainLabel,
     column,
@@ -81,6 +82,9 @@ class Reply(MessageRow):
     def __init__(self, appearance: Appearance, message: Message) -> None:
         super().__init__(message)
         body = column(margins=(0, 2, 0, 0))
+        self.unprompted_mark = self._unprompted_mark(appearance) if message.is_unprompted else None
+        if self.unprompted_mark is not None:
+            body.addWidget(self.unprompted_mark)
         for piece in split_reply(message.text):
             block = (
                 CodeBlock(appearance, piece)
@@ -104,6 +108,12 @@ class Reply(MessageRow):
         """The conversation has moved on, and a click would now answer some other question."""
         for button in self.choices:
             button.hide()
+
+    def _unprompted_mark(self, appearance: Appearance) -> QWidget:
+        """It comes in answer to nothing, and may be read much later, so it says when it came."""
+        time = PlainLabel(f"· {self.message.sent_at.astimezone():%H:%M}", "hint")
+        words = Label(appearance, "chat.unprompted", "hint")
+        return framed(row(Glyph(appearance, "duties", size=14), words, time, STRETCH, spacing=4))
 
     def _choice_button(self, choice: str) -> PlainButton:
         button = PlainButton("choice")

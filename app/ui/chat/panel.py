@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame
 from app.core.events import Message, Role, TaskCard
 from app.ui.chat.composer import Composer
 from app.ui.chat.task_bar import TaskBar
-from app.ui.chat.transcript import Transcript
+from app.ui.chat.transcript import Insert, Transcript
 from app.ui.controls import column, framed, row
 from app.ui.look.appearance import Appearance
 
@@ -43,6 +43,9 @@ class ChatPanel(QFrame):
     def show_card(self, card: TaskCard) -> None:
         self.transcript.show_card(card)
         self.task_bar.show_card(card)
+
+    def add_insert(self, insert: Insert) -> None:
+        self.transcript.add_insert(insert)
 
     def add_older(self, messages: Sequence[Message], *, has_more: bool) -> None:
         if not self.transcript.rows:

@@ -1,8 +1,9 @@
-"""The scrolling list of messages and task cards."""
+"""The scrolling list of messages and cards."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
@@ -22,7 +23,15 @@ MOST_ROWS = 30
 SLIDE = 12  # rows
 _NEAR_END = 24  # px
 
-Entry = Message | TaskCard
+
+@dataclass(frozen=True)
+class Insert:
+    """A card that keeps itself up to date. It is built anew each time that it slides into view."""
+
+    build: Callable[[], QWidget]
+
+
+Entry = Message | TaskCard | Insert
 
 
 class Transcript(QScrollArea):
@@ -73,6 +82,11 @@ class Transcript(QScrollArea):
     def messages(self) -> list[Message]:
         return [entry for entry in self._entries if isinstance(entry, Message)]
 
+    @property
+    def kept_count(self) -> int:
+        """How many of the messages are also in the stored history."""
+        return sum(not message.is_unprompted for message in self.messages)
+
     def add_message(self, message: Message) -> None:
         if message.role is Role.USER:
             self.close_question()
@@ -90,6 +104,9 @@ class Transcript(QScrollArea):
         self._first += len(messages)
         self._has_stored_more = has_more
         self._slide_back()
+
+    def add_insert(self, insert: Insert) -> None:
+        self._append(insert)
 
     def show_card(self, card: TaskCard) -> None:
         for index, entry in reversed(list(enumerate(self._entries))):
@@ -183,6 +200,8 @@ class Transcript(QScrollArea):
         discard(row)
 
     def _row_for(self, entry: Entry) -> QWidget:
+        if isinstance(entry, Insert):
+            return entry.build()
         if isinstance(entry, TaskCard):
             card = TaskCardView(self._appearance, entry)
             card.cancel_wanted.connect(self.cancel_wanted)

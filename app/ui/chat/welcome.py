@@ -15,6 +15,7 @@ EXAMPLES = {
     "examples.stack": "stack",
     "examples.fragile": "glass",
     "examples.ask": "question",
+    "examples.remind": "duty-reminder",
 }
 
 

@@ -147,7 +147,7 @@ async def test_preview_only_rehearses_every_example_and_moves_nothing(language):
         events = []
         session.companion.subscribe(events.append)
         click(window.chat.composer.preview_only)
-        *moves, question = window.chat.transcript.welcome.examples
+        *moves, question, _reminder = window.chat.transcript.welcome.examples
         for count, example in enumerate(moves, start=1):
             example.click()
             await until(lambda count=count: len(replies(window)) == count)
