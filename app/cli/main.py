@@ -9,6 +9,7 @@ from pathlib import Path
 
 import click
 
+from app.cli.checklist import checklist
 from app.cli.evaluate import evaluate
 from app.cli.shared import BAD_INPUT, NOT_FULFILLED, json_option, scene_option
 from app.cli.trace import trace
@@ -85,6 +86,7 @@ def do(
     return 0 if turns[-1].status.is_fulfilled else NOT_FULFILLED
 
 
+deskhand.add_command(checklist)
 deskhand.add_command(evaluate)
 deskhand.add_command(trace)
 

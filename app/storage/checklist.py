@@ -1,14 +1,25 @@
-"""Keeps the checklist in the database."""
+"""Keeps the checklist in the database, one row to an item."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import json
+import logging
+from collections.abc import Mapping, Sequence
 from functools import cache
 
 from pydantic import TypeAdapter
 
 from app.storage.database import Database
+from scheduler.checklist.book import Merge
 from scheduler.checklist.item import Item
+from scheduler.checklist.validation import checked
+from scheduler.duty import new_id
+
+# As bytes, because one row that is not UTF-8 would otherwise fail the whole query.
+_SELECT = "SELECT CAST(ifnull(id, '') AS BLOB), CAST(body AS BLOB) FROM checklist"
+_AMONG = "WHERE id IN (SELECT value FROM json_each(?))"
+
+log = logging.getLogger(__name__)
 
 
 @cache
@@ -18,18 +29,60 @@ def _format() -> TypeAdapter[Item]:
 
 class ChecklistStore:
     def __init__(self, database: Database) -> None:
+        self.damaged: Mapping[str, str] = {}
         self._database = database
+        # Each row with its item, so that reading again costs only what has changed.
+        self._parsed: dict[str, tuple[bytes, Item]] = {}
 
     def load(self) -> list[Item]:
-        return [
-            _format().validate_json(body) for (body,) in self._database.execute("SELECT body FROM checklist")
-        ]
+        parsed, damaged = {}, {}
+        for item_id, body in self._rows(_SELECT):
+            if (item := self._parse(item_id, body)) is not None:
+                parsed[item_id] = body, item
+            else:
+                damaged[item_id] = body.decode(errors="replace")
+        if damaged.keys() - self.damaged.keys():
+            log.warning("These items of the checklist cannot be read, and are kept: %s", list(damaged))
+        self._parsed, self.damaged = parsed, damaged
+        return [item for _, item in parsed.values()]
 
-    def write(self, saved: Sequence[Item], deleted: Sequence[str]) -> None:
-        database = self._database
-        with database.transaction():
-            for item in saved:
-                body = _format().dump_json(item).decode()
-                database.execute("INSERT OR REPLACE INTO checklist (id, body) VALUES (?, ?)", item.id, body)
-            for item_id in deleted:
-                database.execute("DELETE FROM checklist WHERE id = ?", item_id)
+    def write(self, items: Sequence[Item], merge: Merge) -> list[Item]:
+        if not items:
+            return []
+        final = {item.id: item for item in items}
+        bodies = {item.id: _format().dump_json(item) for item in items}  # before the database is locked
+        with self._database.transaction():
+            for item_id, body in self._rows(f"{_SELECT} {_AMONG}", json.dumps(list(final))):
+                if (stored := self._parse(item_id, body)) is None:
+                    self._set_aside(item_id)
+                else:
+                    final[item_id] = merge(final[item_id], stored)
+                    bodies[item_id] = _format().dump_json(final[item_id])
+            self._database.execute(
+                "INSERT OR REPLACE INTO checklist (id, body)"
+                " SELECT json_extract(value, '$.id'), value FROM json_each(?)",
+                (b"[" + b",".join(bodies.values()) + b"]").decode(),
+            )
+        self._parsed.update((item.id, (bodies[item.id], item)) for item in final.values())
+        return list(final.values())
+
+    def delete(self, item_ids: Sequence[str]) -> None:
+        self._database.execute(f"DELETE FROM checklist {_AMONG}", json.dumps(list(item_ids)))
+        self.damaged = {item_id: body for item_id, body in self.damaged.items() if item_id not in item_ids}
+
+    def _rows(self, query: str, *values: str) -> list[tuple[str, bytes]]:
+        rows = self._database.execute(query, *values)
+        return [(item_id.decode(errors="replace"), body) for item_id, body in rows]
+
+    def _parse(self, item_id: str, body: bytes) -> Item | None:
+        if (known := self._parsed.get(item_id)) is not None and known[0] == body:
+            return known[1]
+        try:
+            item = checked(_format().validate_json(body))
+        except ValueError:  # pydantic's, or a DutyError
+            return None
+        return item if item.id == item_id else None
+
+    def _set_aside(self, item_id: str) -> None:
+        """A damaged row gives up its id, but may hold words that the user still wants."""
+        self._database.execute("UPDATE checklist SET id = ? WHERE id = ?", new_id(), item_id)

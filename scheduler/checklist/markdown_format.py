@@ -1,0 +1,141 @@
+"""The checklist as a Markdown task list. Its `[due:: …]` fields and its `[-]` are those of Obsidian."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import tzinfo
+
+from markdown_it import MarkdownIt
+from markdown_it.common.utils import unescapeAll
+from markdown_it.token import Token
+
+from scheduler.checklist.item import Author, Item, ItemStatus, Priority
+from scheduler.triggers import DutyError
+
+_MARKS = {ItemStatus.PENDING: " ", ItemStatus.DONE: "x", ItemStatus.DISMISSED: "-"}
+_STATUSES = dict.fromkeys("xX✓✔√", ItemStatus.DONE) | {"-": ItemStatus.DISMISSED}
+_DEEPEST = 100  # levels of blocks; the parser would drop what lies deeper
+
+_PUNCTUATION = re.compile(r"([\\`*_\[\]<>&#!|~$])")
+_FRONT_MATTER = re.compile(r"\A---[ \t]*\n\w[\w -]*:.*?\n---[ \t]*$", re.DOTALL | re.MULTILINE)
+_INSIDE_A_BOX = r"\[ ?([ xX✓✔√/-]?) ?\](?!\()"
+# Not Markdown, but what people type and what word processors make of it: "-[ ] a", "[x] a", "• a".
+_LOOSE_BULLET = re.compile(rf"^([ \t]*)(?:[•◦▪–—][ \t]*|[-*+]?(?={_INSIDE_A_BOX}))", re.MULTILINE)
+_BOX = re.compile(rf"{_INSIDE_A_BOX}\s*")
+_FIELD = re.compile(r"(?<!\\)\[(due|priority|author)::([^\[\]]*)\]", re.IGNORECASE)
+_COMMENT = re.compile(r"(?<!\\)<!--.*?(?:-->|\Z)", re.DOTALL)
+_QUOTE_MARK = re.compile(r"^\s*(?:> ?)?")
+
+
+def write_markdown(items: Sequence[Item], zone: tzinfo | None) -> str:
+    return "".join(f"{line}\n" for item in items for line in _lines_of(item, zone))
+
+
+def _lines_of(item: Item, zone: tzinfo | None) -> Iterator[str]:
+    parts = [f"- [{_MARKS[item.status]}]", _escaped(item.content)]
+    if item.due is not None:
+        parts.append(f"[due:: {item.due.astimezone(zone).isoformat(timespec='minutes')}]")
+    if item.priority is not Priority.NORMAL:
+        parts.append(f"[priority:: {item.priority}]")
+    if item.author is not Author.USER:
+        parts.append(f"[author:: {item.author}]")
+    yield " ".join(parts)
+    for line in item.notes.splitlines():
+        yield f"  > {_escaped(line)}" if line else "  >"
+
+
+def _escaped(text: str) -> str:
+    return _PUNCTUATION.sub(r"\\\1", text)
+
+
+@dataclass
+class _Entry:
+    """One item of a list, as it is written."""
+
+    heading: str
+    parent: _Entry | None
+    text: str = ""
+    notes: list[str] = field(default_factory=list)  # lines
+
+
+def read_markdown(text: str) -> list[dict[str, object]]:
+    """A record for each item of each list. What an item stood under goes into its notes."""
+    text = _FRONT_MATTER.sub("", "\n".join(text.replace("\xa0", " ").replace("\u3000", " ").splitlines()))
+    text = _LOOSE_BULLET.sub(r"\1- ", text)
+    parser = MarkdownIt("commonmark", {"maxNesting": _DEEPEST})
+    # With no indented code, a list may be indented by any amount. Words are parsed only where needed.
+    tokens = parser.disable(["code", "reference", "inline"]).parse(text)
+    if any(token.level >= _DEEPEST - 1 for token in tokens):
+        raise DutyError("checklist.file.too_deep")
+    entries = _entries(tokens, text.split("\n"))
+    words = MarkdownIt("commonmark", {"html": False})
+    has_sections = len({entry.heading for entry in entries}) > 1
+    records = [_record(entry, words, has_sections) for entry in entries]
+    records = [record for record in records if record["content"] or record["notes"]]
+    if text.strip() and not entries:
+        raise DutyError("checklist.file.no_list")
+    return records
+
+
+def _entries(tokens: Sequence[Token], lines: Sequence[str]) -> list[_Entry]:
+    entries: list[_Entry] = []
+    entry: _Entry | None = None
+    heading = ""
+    remaining = iter(tokens)
+    for token in remaining:
+        if token.type == "list_item_open":
+            entry = _Entry(heading, entry)
+            entries.append(entry)
+        elif entry is None:
+            if token.type == "heading_open":
+                heading = next(remaining).content
+        elif token.type == "list_item_close":
+            entry = entry.parent
+        elif token.type in ("inline", "html_block"):
+            first, *rest = _COMMENT.sub("", token.content).strip().split("\n")
+            entry.notes += map(str.strip, [first, *rest] if entry.text else rest)
+            entry.text = entry.text or first
+        elif token.type in ("blockquote_open", "fence") and token.map is not None:
+            entry.notes += (_QUOTE_MARK.sub("", line) for line in lines[slice(*token.map)])
+            while token.nesting and next(remaining).level > token.level:
+                pass  # a list inside a quotation is part of the notes
+    return entries
+
+
+def _record(entry: _Entry, words: MarkdownIt, has_sections: bool) -> dict[str, object]:
+    box = _BOX.match(entry.text)
+    content = _content(entry.text, words)
+    under = [entry.heading] if has_sections and entry.heading else []
+    if entry.parent is not None:
+        under.append(entry.parent.text)
+    place = " › ".join(_content(text, words) for text in under) if content else ""
+    return {
+        "content": content,
+        "status": _STATUSES.get(box[1] if box else "", ItemStatus.PENDING),
+        "notes": "\n".join([place, *map(unescapeAll, entry.notes)]).strip(),
+        **{name.lower(): value for name, value in _FIELD.findall(entry.text)},
+    }
+
+
+def _content(text: str, words: MarkdownIt) -> str:
+    """Without its box and its fields, and as plain text."""
+    box = _BOX.match(text)
+    text = _FIELD.sub("", text[box.end() if box else 0 :]).strip()
+    if not _PUNCTUATION.search(text):
+        return text
+    parts, address = [], ""
+    for token in words.parseInline(text)[0].children or ():
+        match token.type:
+            case "link_open":
+                address = "" if token.markup == "autolink" else f" ({token.attrs['href']})"
+            case "link_close":
+                parts.append(address)
+            case "image":
+                parts.append(f"{token.content} ({token.attrs['src']})")
+            case "text" | "code_inline":
+                parts.append(token.content)
+            case _ if token.markup != "**":  # any other mark may be meant as it stands: 2*3*4, __init__
+                parts.append(token.markup)
+    return "".join(parts)
