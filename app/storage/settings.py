@@ -130,6 +130,19 @@ class DutySettings(Section):
     )
 
 
+class DesktopSettings(Section):
+    """A shortcut is checked when it is bound, so that a bad one costs no other setting."""
+
+    stop_shortcut: str = Field(
+        default="Ctrl+Shift+F9", description="Stops the arm from any program. Empty for none."
+    )
+    summon_shortcut: str = Field(
+        default="Ctrl+Shift+F7", description="Brings up the input from any program. Empty for none."
+    )
+    notifications: bool = Field(default=True, description="Show system notifications, where there are any.")
+    tray: bool = Field(default=True, description="Show an icon in the tray, where there is one.")
+
+
 PresetName = Literal[
     "openai", "deepseek", "qwen", "minimax", "anthropic", "ollama", "lmstudio", "vllm", "llamacpp", "custom"
 ]
@@ -183,6 +196,7 @@ class Settings(Section):
     quiet: QuietSettings = QuietSettings()
     heartbeat: HeartbeatSettings = HeartbeatSettings()
     duties: DutySettings = DutySettings()
+    desktop: DesktopSettings = DesktopSettings()
 
 
 def load_settings(path: Path) -> Settings:
