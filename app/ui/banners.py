@@ -61,6 +61,8 @@ class NoticeBanner(QFrame):
 class Notices(QWidget):
     """The latest few problems, each until it is dismissed or the user's next message shows it was read."""
 
+    told = Signal(str)
+
     def __init__(self, appearance: Appearance) -> None:
         super().__init__()
         self._appearance = appearance
@@ -79,6 +81,7 @@ class Notices(QWidget):
         self._list.addWidget(banner)
         self.show()
         QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))
+        self.told.emit(text)
         return banner
 
     def ask(self, text: str, action_key: str, action: Callable[[], None]) -> Button:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from app.core.events import Activity
 from app.ui.controls import (
@@ -22,6 +22,8 @@ from app.ui.controls import (
 from app.ui.look.appearance import Appearance
 from app.ui.look.palette import Tone
 
+STOP_KEYS = "Ctrl+."
+SHRINK_KEYS = "Ctrl+M"  # to the ball, and back
 _TONES = {
     Activity.READY: Tone.SUCCESS,
     Activity.PLANNING: Tone.ACCENT,
@@ -33,13 +35,13 @@ _TONES = {
 _BUSY = (Activity.PLANNING, Activity.WAITING, Activity.MOVING)
 
 
-class StopButton(Button):
-    """Its shortcuts reach it from every dialog. Esc is one only while there is something to stop."""
+class StopKeys(QObject):
+    """They reach a visible button from every dialog. Esc is one only while there is something to stop."""
 
-    def __init__(self, appearance: Appearance) -> None:
-        self._always = QKeySequence("Ctrl+.")
-        super().__init__(appearance, "stop.label", "stop", icon="stop", tone=Tone.ON_STOP)
-        self._add_shortcut(self._always)
+    def __init__(self, button: QAbstractButton) -> None:
+        super().__init__(button)
+        self._button = button
+        self._add_shortcut(QKeySequence(STOP_KEYS))
         self._escape = self._add_shortcut(QKeySequence(Qt.Key.Key_Escape))
         self.set_busy(False)
 
@@ -47,15 +49,21 @@ class StopButton(Button):
         self._escape.setEnabled(is_busy)
 
     def _add_shortcut(self, keys: QKeySequence) -> QShortcut:
-        shortcut = QShortcut(keys, self)
+        shortcut = QShortcut(keys, self._button)
         shortcut.setContext(Qt.ShortcutContext.ApplicationShortcut)
         shortcut.setAutoRepeat(False)
-        shortcut.activated.connect(self.click)
+        shortcut.activated.connect(self._button.click)
         return shortcut
+
+
+class StopButton(Button):
+    def __init__(self, appearance: Appearance) -> None:
+        super().__init__(appearance, "stop.label", "stop", icon="stop", tone=Tone.ON_STOP)
+        self.keys = StopKeys(self)
 
     def _translate(self) -> None:
         super()._translate()
-        keys = self._always.toString(QKeySequence.SequenceFormat.NativeText)
+        keys = QKeySequence(STOP_KEYS).toString(QKeySequence.SequenceFormat.NativeText)
         self.setToolTip(self._appearance.text("stop.hint", keys=keys))
 
 
@@ -73,6 +81,7 @@ class Header(QWidget):
 
         self.fold_button = IconButton(appearance, "header.hide_desk", "cube", shortcut="Ctrl+D")
         self.side_button = IconButton(appearance, "side.show", "side", shortcut="Ctrl+B")
+        self.shrink_button = IconButton(appearance, "modes.shrink", "ball", shortcut=SHRINK_KEYS)
         self.settings_button = IconButton(appearance, "settings.title", "settings", shortcut="Ctrl+,")
         more_button = IconButton(appearance, "header.more", "more")
         menu = attach_menu(more_button)
@@ -88,8 +97,9 @@ class Header(QWidget):
         self.stop_button.pressed.connect(self.stop_pressed)  # not `clicked`, which waits for the release
 
         title = (Glyph(appearance, "deskhand", size=28), 2, PlainLabel("Deskhand", "brand"), 8)
-        tools = (self.fold_button, self.side_button, self.settings_button, more_button, 6, self.stop_button)
-        self.setLayout(row(*title, self._simulation, self.activity, STRETCH, *tools, spacing=6))
+        tools = (self.fold_button, self.side_button, self.shrink_button, self.settings_button, more_button)
+        pills = (self._simulation, self.activity)
+        self.setLayout(row(*title, *pills, STRETCH, row(*tools, spacing=0), 6, self.stop_button, spacing=6))
         self.show_activity(Activity.READY)
         self._translate()
         appearance.language_changed.connect(self._translate)
@@ -100,12 +110,12 @@ class Header(QWidget):
         self.activity.set_key(f"activity.{activity}")
         restyle(self.activity, "tone", _TONES[activity])
         self._is_busy = activity in _BUSY
-        self.stop_button.set_busy(self._is_busy or self._is_thinking)
+        self.stop_button.keys.set_busy(self._is_busy or self._is_thinking)
 
     def show_thinking(self, is_thinking: bool) -> None:
         """A model's answer may set the arm moving, so Esc stops that too."""
         self._is_thinking = is_thinking
-        self.stop_button.set_busy(self._is_busy or is_thinking)
+        self.stop_button.keys.set_busy(self._is_busy or is_thinking)
 
     def show_closing(self) -> None:
         self.show_activity(Activity.MOVING)

@@ -59,14 +59,13 @@ async def _run_session(instance: SingleInstance, scene: str | None) -> None:
     # Imported only now: they load the physics, which a second launch has no use for.
     from app.ui.session import Session
     from app.ui.startup import read_startup
-    from app.ui.window import bring_forward
 
     prepare_application()
     session = Session(read_startup(scene))
-    instance.summoned.connect(lambda: bring_forward(session.window))
+    instance.summoned.connect(session.modes.switcher.summon)
     _quit_on_signals(session.quit_wanted.set)
     with reporting_failures(session.report_failure):
-        session.window.show()
+        session.show()
         gc.freeze()  # a full collection over all that is loaded by now would stall the loop
         await session.quit_wanted.wait()
         instance.stop_answering()

@@ -19,6 +19,7 @@ from app.storage.database import StorageError
 from app.ui.checklist.wiring import ChecklistWiring
 from app.ui.duties.wiring import DutiesWiring
 from app.ui.look.appearance import Appearance
+from app.ui.modes.wiring import ModesWiring
 from app.ui.preferences import Preferences
 from app.ui.side.wiring import LabWiring
 from app.ui.startup import Startup
@@ -26,18 +27,20 @@ from app.ui.window import CONVERSATION, MainWindow
 
 HISTORY_PAGE = 40  # messages; laying out many more at once would stall the loop and halt the arm
 _LAYOUT_KEY = "window.layout"
+_MODE_KEY = "window.mode"
 
 log = logging.getLogger(__name__)
 
 
 class Session(QObject):
-    """Make it with the asyncio loop running, wait for `quit_wanted`, then await `close`."""
+    """Make it with the asyncio loop running, `show` it, wait for `quit_wanted`, then await `close`."""
 
     def __init__(self, startup: Startup) -> None:
         super().__init__()
         self.quit_wanted = asyncio.Event()
         self._database = startup.database
         self._models = startup.settings.models
+        self._problems = startup.problems
         self._tasks: set[asyncio.Task[Any]] = set()
 
         settings = startup.settings
@@ -45,22 +48,28 @@ class Session(QObject):
         self.appearance = Appearance(settings.window.language, settings.window.theme)
         self.companion = live_companion(startup.things, settings, startup.database)
         self.window = MainWindow(self.appearance, self.preferences)
+        parts = (self.window, self.companion, self.appearance, self.preferences, self._start)
+        self.modes = ModesWiring(*parts)
         self._connect()
         self._apply_settings()
 
         self.window.show_event(DeskChanged(self.companion.desk))
-        self.window.show_event(self.companion.activity)
+        self._show_event(self.companion.activity)
         self._unsubscribe = self.companion.subscribe(self._show_event)
         self._show_older()
-        self.companion.offer_unfinished()
         setup = Setup(startup.scene, startup.things)
         self._lab = LabWiring(
             self.window, self.companion, self.appearance, self.preferences, setup, self._start
         )
-        parts = (self.window, self.companion, self.appearance, self.preferences, self._start)
         self._checklist, self._duties = ChecklistWiring(*parts), DutiesWiring(*parts)
-        self._restore_layout()
-        for key, cause in startup.problems.items():
+        self.window.restore_layout(self._recall(_LAYOUT_KEY))
+
+    def show(self) -> None:
+        """Appear in the mode that was last in use, and begin to run duties."""
+        self.modes.switcher.start(self._recall(_MODE_KEY))
+        self.modes.switcher.memory_changed.connect(self._remember_mode)
+        self.companion.offer_unfinished()
+        for key, cause in self._problems.items():
             self._report(key, cause)
 
     def report_failure(self, error: BaseException) -> None:
@@ -72,8 +81,10 @@ class Session(QObject):
         )
 
     async def close(self) -> None:
-        self._remember_layout()
+        self._remember(_LAYOUT_KEY, self.window.saved_layout())
+        self._remember_mode()
         self.window.show_closing()
+        self.modes.show_closing()
         try:
             await self.companion.close()
         finally:
@@ -81,6 +92,7 @@ class Session(QObject):
             for task in self._tasks:
                 task.cancel()
             await asyncio.gather(*self._tasks, return_exceptions=True)
+            self.modes.shut_down()
             self.window.shut_down()
             await self.window.settings_dialog.models.profiles.close()
             self.preferences.close()
@@ -113,6 +125,7 @@ class Session(QObject):
     def _show_event(self, event: Event) -> None:
         try:
             self.window.show_event(event)
+            self.modes.show_event(event)
         except Exception as error:  # the Companion would only log it, and the arm would go on unseen
             asyncio.get_running_loop().call_exception_handler(
                 {"message": "Event not shown", "exception": error}
@@ -170,21 +183,25 @@ class Session(QObject):
             self._models = settings.models
             self.companion.set_model(chat_model(settings))
 
-    def _restore_layout(self) -> None:
+    def _recall(self, key: str) -> str:
         if self._database is None:
-            return
+            return ""
         try:
-            self.window.restore_layout(self._database.recall(_LAYOUT_KEY) or "")
+            return self._database.recall(key) or ""
         except StorageError as error:
-            log.warning("The window's layout cannot be read: %s", error)
+            log.warning("%s cannot be read: %s", key, error)
+            return ""
 
-    def _remember_layout(self) -> None:
+    def _remember(self, key: str, value: str) -> None:
         if self._database is None:
             return
         try:
-            self._database.remember(_LAYOUT_KEY, self.window.saved_layout())
+            self._database.remember(key, value)
         except StorageError as error:
-            log.warning("The window's layout cannot be saved: %s", error)
+            log.warning("%s cannot be saved: %s", key, error)
+
+    def _remember_mode(self) -> None:
+        self._remember(_MODE_KEY, self.modes.switcher.saved())
 
     def _report_unsaved(self, cause: str) -> None:
         self._report("problem.not_saved", cause)

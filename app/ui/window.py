@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from pydantic import BaseModel, ValidationError
 from PySide6.QtCore import QByteArray, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QDialog, QSplitter, QWidget
+from PySide6.QtWidgets import QBoxLayout, QDialog, QSplitter, QWidget
 
 from app.core import events
 from app.core.lab import newest_with_steps
 from app.core.trace import Trace
 from app.ui.banners import HaltBanner, Notices
 from app.ui.chat.panel import ChatPanel
-from app.ui.controls import column
+from app.ui.controls import column, framed
 from app.ui.desk_panel import DeskPanel
 from app.ui.dialogs.confirmation import ConfirmationDialog
 from app.ui.dialogs.settings import SettingsDialog
@@ -46,6 +46,7 @@ class _Layout(BaseModel):
 
 class MainWindow(QWidget):
     quit_wanted = Signal()
+    needed = Signal()  # something in it is to be shown while it is put away
 
     def __init__(self, appearance: Appearance, preferences: Preferences) -> None:
         super().__init__()
@@ -131,12 +132,30 @@ class MainWindow(QWidget):
         self.header.side_button.set_key("side.show" if is_folded else "side.hide")
 
     def open_side(self, tab: str) -> None:
+        if self.isHidden():
+            self.needed.emit()
         self.side.tabs[tab].setChecked(True)
         self.fold_side(False)
 
     def fold_desk(self, is_folded: bool) -> None:
         self.desk_panel.setVisible(not is_folded)
         self.header.fold_button.set_key("header.show_desk" if is_folded else "header.hide_desk")
+
+    def put_away(self) -> None:
+        """For a floating mode, which may last all day."""
+        self.hide()
+        self.viewport.rest()
+
+    def lend_chat(self, seats: QBoxLayout) -> None:
+        """The very widgets move, so the borrower shows the same conversation, cards and warnings."""
+        for part in (self.halt_banner, self.notices, self.chat):
+            _seat(part, seats, seats.count())
+        seats.setStretchFactor(self.chat, 1)
+
+    def take_chat_back(self) -> None:
+        _seat(self.halt_banner, self._column, 1)
+        _seat(self.notices, self._column, 2)
+        _seat(self.chat, self._chat_seat, 0)
 
     def saved_layout(self) -> str:
         return _Layout(
@@ -181,14 +200,15 @@ class MainWindow(QWidget):
 
     def _lay_out(self) -> None:
         self._splitter = QSplitter(childrenCollapsible=False, handleWidth=12)
-        self._splitter.addWidget(self.chat)
+        self._chat_seat = column(self.chat)  # keeps the chat's width while it is lent
+        self._splitter.addWidget(framed(self._chat_seat))
         self._splitter.addWidget(self.desk_panel)
         self._splitter.addWidget(self.side)
         self._splitter.setStretchFactor(1, 1)
         parts = (self.header, self.halt_banner, self.notices, self._splitter)
-        layout = column(*parts, spacing=10, margins=(12, 10, 12, 12))
-        layout.setStretchFactor(self._splitter, 1)
-        self.setLayout(layout)
+        self._column = column(*parts, spacing=10, margins=(12, 10, 12, 12))
+        self._column.setStretchFactor(self._splitter, 1)
+        self.setLayout(self._column)
         self.halt_banner.hide()
         self.notices.hide()
 
@@ -224,6 +244,12 @@ class MainWindow(QWidget):
         if self._selected is not None and self._selected in self._desk:
             name = name_of(self._desk[self._selected], self._appearance.language, self._desk, article=False)
         self.chat.composer.show_selection(name)
+
+
+def _seat(part: QWidget, layout: QBoxLayout, index: int) -> None:
+    was_hidden = part.isHidden()
+    layout.insertWidget(index, part)
+    part.setHidden(was_hidden)
 
 
 def bring_forward(window: QWidget) -> None:

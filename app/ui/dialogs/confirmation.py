@@ -4,20 +4,24 @@ from __future__ import annotations
 
 import math
 
-from PySide6.QtCore import QDeadlineTimer, Qt, QTimer, Signal
-from PySide6.QtWidgets import QDialog, QFrame, QProgressBar, QScrollArea, QWidget
+from PySide6.QtCore import QDeadlineTimer, QMargins, QPoint, Qt, QTimer, Signal
+from PySide6.QtWidgets import QApplication, QDialog, QFrame, QProgressBar, QScrollArea, QWidget
 
 from app.core.events import Confirmation
 from app.ui.chat.composer import MessageField
 from app.ui.controls import STRETCH, Button, Glyph, Label, PlainLabel, column, framed, rounded, row
+from app.ui.dialogs.stray_input import StrayInputGuard
 from app.ui.dialogs.typing_relay import TypingRelay
 from app.ui.look.appearance import Appearance
 from app.ui.look.palette import Tone
+from app.ui.modes import desktop
+from app.ui.modes.geometry import Placement, next_to
 from app.ui.viewport import PreviewPlayer, Viewport
 
 _TICK_MS = 100
 _HEADER_HEIGHT = 64  # px
 _MARGIN = 44
+_FRAME = QMargins(8, 36, 8, 12)  # room for the title bar and borders, and a gap
 
 
 class ConfirmationDialog(QDialog):
@@ -29,7 +33,10 @@ class ConfirmationDialog(QDialog):
         self, appearance: Appearance, parent: QWidget, viewport: Viewport, field: MessageField
     ) -> None:
         super().__init__(parent)
+        self.setWindowFlag(Qt.WindowType.WindowStaysOnTopHint)  # hidden, it would expire unseen
+        self.is_user_elsewhere = False  # in another program
         self._appearance, self._window, self._field = appearance, parent, field
+        self._floating: Placement | None = None
         self._queue: list[tuple[Confirmation, QDeadlineTimer]] = []
         self._ticker = QTimer(self, interval=_TICK_MS)
         self._ticker.timeout.connect(self._count_down)
@@ -49,11 +56,17 @@ class ConfirmationDialog(QDialog):
         self.approve_button.setMinimumWidth(96)
         self.approve_button.clicked.connect(lambda: self._answer(approved=True))
         self._lay_out()
-        TypingRelay(self, field)
+        self.relay = TypingRelay(self, field)
+        self._guard = StrayInputGuard(self, self.approve_button)  # made last, so it sees events first
 
         self._refresh()
         appearance.language_changed.connect(self._refresh)
         appearance.theme_changed.connect(self._refresh)
+
+    def attend(self, field: MessageField, floating: Placement | None) -> None:
+        """Say where messages are written now, and where the floating window is, if that is in use."""
+        self._field = self.relay.field = field
+        self._floating = floating
 
     def ask(self, confirmation: Confirmation) -> None:
         self._queue.append((confirmation, QDeadlineTimer(round(confirmation.seconds * 1000))))
@@ -119,14 +132,32 @@ class ConfirmationDialog(QDialog):
         self.player.play(confirmation.preview)
         if self.isHidden():
             self._place()
-        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, self._field.is_being_written)
+        is_intruding = self._is_intruding()
+        takes_focus = not (is_intruding or self._field.is_being_written)
+        if not self.isActiveWindow():
+            self._guard.set_up(is_intruding)
+        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, not takes_focus)
         self.show()
-        if not self._field.is_being_written:
+        if takes_focus:
             self.activateWindow()
         self.deny_button.setFocus()
 
+    def _is_intruding(self) -> bool:
+        """Whether the user is at something other than the conversation, as when a duty asks."""
+        focused = QApplication.focusWidget()
+        is_in_other_field = (
+            focused is not None
+            and focused is not self._field
+            and focused.testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled)
+        )
+        return self.is_user_elsewhere or is_in_other_field
+
     def _place(self) -> None:
-        """Over the desk, where it hides neither the conversation nor Stop."""
+        """Over the desk or next to the ball, where it hides neither the conversation nor Stop."""
+        if self._floating is not None:
+            room = next_to(self.size().grownBy(_FRAME), self._floating, desktop.screens())
+            self.move(room.topLeft() + QPoint(_FRAME.left(), 0))
+            return
         window = self._window.geometry()
         room = self._window.screen().availableGeometry()
         x = min(max(window.right() - self.width() - _MARGIN, room.left()), room.right() - self.width())

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QCoreApplication, QEvent, QObject
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QWidget
 
@@ -13,9 +13,11 @@ class TypingRelay(QObject):
     Otherwise the space in "don't move it" would press a button, and only "move it" would be sent.
     """
 
+    began = Signal()  # the last chance to show `field`, or to replace it
+
     def __init__(self, dialog: QDialog, field: QWidget) -> None:
         super().__init__(dialog)
-        self._field = field
+        self.field = field
         self._is_relaying = False  # keys still arrive here until the window manager has moved the focus
         for widget in (dialog, *dialog.findChildren(QWidget)):
             widget.installEventFilter(self)
@@ -27,9 +29,10 @@ class TypingRelay(QObject):
             return False
         if not self._is_relaying and event.text().strip() and event.text().isprintable():
             self._is_relaying = True
-            self._field.activateWindow()
-            self._field.setFocus()
+            self.began.emit()
+            self.field.activateWindow()
+            self.field.setFocus()
         if not self._is_relaying:
             return False
-        QCoreApplication.sendEvent(self._field, event)
+        QCoreApplication.sendEvent(self.field, event)
         return True

@@ -55,6 +55,11 @@ class Canvas(QWidget):
         self._wording = Wording(language)
         self.update()
 
+    def rest(self) -> None:
+        """Let the drawing process go now. Being painted starts another."""
+        self._idle.stop()
+        self._release()
+
     def shut_down(self) -> None:
         """End the drawing process for good."""
         self._is_shut_down = True
@@ -120,7 +125,7 @@ class Canvas(QWidget):
             self._renderer.drawn.disconnect(self._show_picture)
             self._renderer.failed.disconnect(self._fail)
             self._renderer.leave(self._ticket)
-            if self._lender is not None:
+            if self._lender is not None and self._lender._renderer is not None:
                 self._lender._settle.start()  # its crisp picture may have been given up for ours
         self._renderer = self._requested = None
         self._ticket = object()

@@ -27,8 +27,9 @@ async def until(condition, seconds=30):
 async def open_session(scene=None):
     session = Session(read_startup(scene))
     try:
-        session.window.show()
-        await activate(session.window)
+        session.show()
+        if session.window.isVisible():
+            await activate(session.window)
         yield session
     finally:
         await session.close()
