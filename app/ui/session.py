@@ -71,6 +71,7 @@ class Session(QObject):
         self.companion.offer_unfinished()
         for key, cause in self._problems.items():
             self._report(key, cause)
+        self.companion.duties.start()
 
     def report_failure(self, error: BaseException) -> None:
         """After an exception that nobody expected, nothing can be trusted to watch the arm."""
@@ -177,6 +178,7 @@ class Session(QObject):
         settings = self.preferences.settings
         self.appearance.choose(settings.window.language, settings.window.theme)
         self.companion.language = self.appearance.language
+        self.companion.configure(settings)
         self.companion.set_speed(settings.arm.speed)
         self.window.viewport.set_look(settings.view.shadows, settings.view.skin_folder)
         if settings.models != self._models:  # a client that stays keeps what it has learned of its server

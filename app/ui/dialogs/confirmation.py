@@ -37,6 +37,7 @@ class ConfirmationDialog(QDialog):
         self.is_user_elsewhere = False  # in another program
         self._appearance, self._window, self._field = appearance, parent, field
         self._floating: Placement | None = None
+        self._has_intruded = False
         self._queue: list[tuple[Confirmation, QDeadlineTimer]] = []
         self._ticker = QTimer(self, interval=_TICK_MS)
         self._ticker.timeout.connect(self._count_down)
@@ -64,7 +65,7 @@ class ConfirmationDialog(QDialog):
         appearance.theme_changed.connect(self._refresh)
 
     def attend(self, field: MessageField, floating: Placement | None) -> None:
-        """Say where messages are written now, and where the floating window is, if that is in use."""
+        """Say where messages are written now, and which room to leave to the floating window, if any."""
         self._field = self.relay.field = field
         self._floating = floating
 
@@ -119,6 +120,8 @@ class ConfirmationDialog(QDialog):
         if not self._queue:
             self._ticker.stop()
             self.player.stop()
+            if self.isActiveWindow() and not self._has_intruded and self._field.isVisible():
+                self._field.activateWindow()  # a window manager passes over a floating window
             self.hide()
             return
         confirmation = self._queue[0][0]
@@ -132,10 +135,10 @@ class ConfirmationDialog(QDialog):
         self.player.play(confirmation.preview)
         if self.isHidden():
             self._place()
-        is_intruding = self._is_intruding()
-        takes_focus = not (is_intruding or self._field.is_being_written)
-        if not self.isActiveWindow():
-            self._guard.set_up(is_intruding)
+        if self.isHidden() or not self.isActiveWindow():
+            self._has_intruded = self._is_intruding()
+            self._guard.set_up(self._has_intruded)
+        takes_focus = not (self._has_intruded or self._field.is_being_written)
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, not takes_focus)
         self.show()
         if takes_focus:

@@ -18,6 +18,7 @@ from app.ui.modes import desktop, face
 from app.ui.modes.face import Pose
 from app.ui.modes.geometry import BALL
 from app.ui.modes.mood import Mood, Signs
+from app.ui.modes.surface import disc
 
 TRANSITION_MS = 160
 _FRAME_MS = 50
@@ -92,7 +93,7 @@ class Ball(QWidget):
             parts.append(face.MOON.toRect())
         region = QRegion()
         for part in parts:
-            region += QRegion(part, QRegion.RegionType.Ellipse)
+            region += disc(part.width()).translated(part.topLeft())
         return region
 
     def paintEvent(self, event: QPaintEvent) -> None:

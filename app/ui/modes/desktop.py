@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 from functools import cache
+from typing import Any
 
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QGuiApplication
@@ -83,5 +84,6 @@ def _x_server() -> _XServer | None:
     application = QGuiApplication.instance()
     if not isinstance(application, QGuiApplication) or application.platformName() != "xcb":
         return None
-    display = application.nativeInterface().display()
+    interface: Any = application.nativeInterface()  # a QX11Application, which other systems' Qt lacks
+    display = interface.display()
     return _XServer(display) if display else None

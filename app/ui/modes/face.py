@@ -74,11 +74,11 @@ def _line(painter: QPainter, *points: tuple[float, float], color: QColor = _INK,
     painter.drawPolyline([QPointF(*point) for point in points])
 
 
-def _arc(painter: QPainter, x: float, y: float, half_width: float, sag: float) -> None:
+def _arc(painter: QPainter, x: float, y: float, half_width: float, sag: float, width: float = 2.6) -> None:
     """A smile, or with a negative `sag`, a brow."""
     path = QPainterPath(QPointF(x - half_width, y))
     path.quadTo(x, y + 2 * sag, x + half_width, y)
-    _pen(painter, _INK, 2.6)
+    _pen(painter, _INK, width)
     painter.drawPath(path)
 
 
@@ -133,11 +133,11 @@ def _moving(painter: QPainter, pose: Pose) -> None:
     _pen(painter, RIM, 2.6)
     for start in (0, 180):  # two streaks that circle it
         painter.drawArc(QRectF(-36, -36, 72, 72), round((start - 360 * pose.phase) * 16), 60 * 16)
-    _eyes(painter, pose, sway, 1, 6)
-    for side in (-1, 1):
-        _line(painter, (sway + side * 20, -14), (sway + side * 9, -10.5))
-    grin = QPainterPath(QPointF(sway - 7.5, 10))
-    grin.cubicTo(sway - 6, 21, sway + 6, 21, sway + 7.5, 10)
+    _cheeks(painter, sway / 2)
+    for x in _EYES:
+        _arc(painter, sway + x, 0, 6, -6.5, width=3.6)
+    grin = QPainterPath(QPointF(sway - 8.5, 8))
+    grin.cubicTo(sway - 8, 22, sway + 8, 22, sway + 8.5, 8)
     painter.fillPath(grin, _INK)
     _oval(painter, QColor("#ff8f8a"), sway, 15.7, 3.4, 1.9)
 

@@ -46,7 +46,7 @@ class FloatingWindow(Surface):
         appearance.dress(self)
         self.mode = WindowMode.BALL
         self.home = geometry.first_place(desktop.screens()[0])  # kept while its monitor is unplugged
-        self.placement = self._placement_for(self.mode)
+        self.placement = self.placement_for(self.mode)
         self._area = self.placement.frame  # the window's, which in a transition holds both frames
         self._card = self._card_at_rest()
         self._is_dragged = self._is_known_to_manager = False
@@ -79,11 +79,16 @@ class FloatingWindow(Surface):
             self.show()
             return
         self.transition.stop()
-        start, self.placement = self._card, self._placement_for(mode)
+        start, self.placement = self._card, self.placement_for(mode)
         self._arrange(self._area.united(self.placement.frame))
         self.transition.setStartValue(start)
         self.transition.setEndValue(self._card_at_rest())
         self.transition.start()
+
+    def placement_for(self, mode: WindowMode) -> Placement:
+        if desktop.can_place_windows():
+            return geometry.place(mode, self.home, desktop.screens())
+        return geometry.place(mode, QPoint(), [QRect(QPoint(), self.screen().availableSize())])
 
     def put_away(self) -> None:
         self.transition.stop()
@@ -133,11 +138,6 @@ class FloatingWindow(Surface):
     def _has_card(self) -> bool:
         return self.mode is not WindowMode.BALL or self._is_in_transition
 
-    def _placement_for(self, mode: WindowMode) -> Placement:
-        if desktop.can_place_windows():
-            return geometry.place(mode, self.home, desktop.screens())
-        return geometry.place(mode, QPoint(), [QRect(QPoint(), self.screen().availableSize())])
-
     def _card_at_rest(self) -> QRect:
         inset = _BEHIND_THE_FACE if self.mode is WindowMode.BALL else 0
         return self.placement.frame.adjusted(inset, inset, -inset, -inset)
@@ -150,7 +150,7 @@ class FloatingWindow(Surface):
 
     def _settle(self) -> None:
         self.transition.stop()
-        self.placement = self._placement_for(self.mode)
+        self.placement = self.placement_for(self.mode)
         self._card = self._card_at_rest()
         self._arrange(self.placement.frame)
 

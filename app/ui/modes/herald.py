@@ -78,9 +78,11 @@ class Herald(QObject):
             self._question = message
         if self._switcher.is_chat_being_read:
             return
+        is_news = message.is_unprompted or (bool(message.choices) and mode is WindowMode.BALL)
         # A confirmation shows by itself that it waits, and only for as long as it does.
-        is_open_question = bool(message.choices) and self._window.confirmation_dialog.isHidden()
-        if message.is_unprompted or (is_open_question and mode is WindowMode.BALL):
+        if is_news and not (
+            message.choices and self._floating.ball.signs.activity is events.Activity.WAITING
+        ):
             self.show_signs(has_unread=True)
         if mode in _WITHOUT_CHAT:
             self.bubble.say(plain_text(message.text), message.choices if mode is WindowMode.COMPACT else ())

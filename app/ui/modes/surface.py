@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import math
+from functools import cache
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QRegion
 from PySide6.QtWidgets import QWidget
@@ -32,6 +35,16 @@ class Surface(QWidget):
         painter.setPen(QPen(edge, 1))
         painter.setBrush(QColor(color))
         painter.drawPath(shape)
+
+
+@cache
+def disc(diameter: int) -> QRegion:
+    """Rounder than Qt's own elliptic region, which is lumpy when small."""
+    radius, region = diameter / 2, QRegion()
+    for y in range(diameter):
+        inset = round(radius - math.sqrt(radius**2 - (y + 0.5 - radius) ** 2))
+        region += QRegion(inset, y, diameter - 2 * inset, 1)
+    return region
 
 
 def region_of(shape: QPainterPath) -> QRegion:

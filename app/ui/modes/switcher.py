@@ -187,7 +187,8 @@ class Switcher(QObject):
         dialog = self._window.confirmation_dialog
         dialog.is_user_elsewhere = QApplication.activeWindow() is None
         is_floating = self.mode is not WindowMode.CLASSIC
-        dialog.attend(self.field, self.floating.placement if is_floating else None)
+        # The room of the largest mode, which also leaves room for a bubble.
+        dialog.attend(self.field, self.floating.placement_for(WindowMode.FULL) if is_floating else None)
 
     def _follow_focus(self) -> None:
         active = QApplication.activeWindow()

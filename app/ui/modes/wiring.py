@@ -52,6 +52,9 @@ class ModesWiring(QObject):
         links.quit_wanted.connect(window.quit_wanted)
         links.problem.connect(window.notices.tell)
         links.show_mode(switcher.mode)
+        companion.duties.set_idle_source(links.idle_seconds)
+        self._input.seen.connect(companion.duties.note_activity)
+        self.show_event(companion.duties.watching)
 
     def show_event(self, event: Event) -> None:
         self.herald.show_event(event)
@@ -74,6 +77,7 @@ class ModesWiring(QObject):
         self.herald.show_signs(has_unread=had_unread)  # "nothing to stop" is an answer, not news
 
     def _tell_mode(self, mode: WindowMode) -> None:
+        self._companion.duties.set_window_mode(mode)
         self.links.show_mode(mode)
 
     def _show_settings(self) -> None:

@@ -38,13 +38,19 @@ def running(*command, **options):
                 process.kill()
 
 
-@pytest.fixture(scope="module")
-def display():
+@contextmanager
+def private_display():
     options = ("-displayfd", "1", "-screen", "0", "1366x768x24", "-noreset", "-nolisten", "tcp")
     with running("Xvfb", *options, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         name = f":{server.stdout.readline().strip()}"
         with running("openbox", env={**os.environ, "DISPLAY": name}, stderr=subprocess.DEVNULL):
             yield name
+
+
+@pytest.fixture(scope="module")
+def display():
+    with private_display() as name:
+        yield name
 
 
 @pytest.fixture
@@ -89,6 +95,11 @@ def test_a_second_launch_raises_the_first_window_even_after_a_crash(launch):
     until(lambda: not has_focus(first))
     assert launch().wait(20) == 0
     until(lambda: has_focus(first))
+
+    xdotool("key", "ctrl+m")
+    until(lambda: not has_focus(first) and not descendants(first.pid))  # a ball, with no drawing process
+    assert launch().wait(20) == 0
+    until(lambda: has_focus(first) and "420x100" in xdotool("getactivewindow", "getwindowgeometry"))
 
     os.killpg(first.pid, signal.SIGINT)  # as Ctrl+C in its terminal does
     assert first.wait(20) == 0
