@@ -6,7 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QDialog, QStackedWidget, QWidget
 
 from app.ui.controls import STRETCH, Button, Label, column, framed, row
+from app.ui.dialogs.companion_pages import DutiesPage, HeartbeatPage, QuietPage
 from app.ui.dialogs.settings_pages import ArmPage, GeneralPage, ViewPage
+from app.ui.dialogs.system_page import SystemPage
 from app.ui.fields import scrolling
 from app.ui.look.appearance import Appearance
 from app.ui.models.page import ModelsPage
@@ -26,10 +28,18 @@ class SettingsDialog(QDialog):
         self.general = GeneralPage(appearance, preferences)
         self.view = ViewPage(appearance, preferences)
         self.arm = ArmPage(appearance, preferences)
+        self.system = SystemPage(appearance, preferences)
+        self.quiet = QuietPage(appearance, preferences)
+        self.heartbeat = HeartbeatPage(appearance, preferences)
+        self.duties = DutiesPage(appearance, preferences)
         self.models = ModelsPage(appearance, preferences)
         self.add_page("settings.general", "globe", self.general)
+        self.add_page("settings.system", "keyboard", self.system, scrolls=True)
         self.add_page("settings.view", "cube", self.view)
         self.add_page("settings.arm", "arm", self.arm)
+        self.add_page("settings.quiet", "quiet-hours", self.quiet, scrolls=True)
+        self.add_page("settings.duties", "duties", self.duties)
+        self.add_page("settings.heartbeat", "pulse", self.heartbeat, scrolls=True)
         self.add_page("settings.models", "model", self.models, scrolls=True)
 
         sidebar = framed(column(self._tabs, STRETCH, margins=(10, 14, 10, 14)), "pages")

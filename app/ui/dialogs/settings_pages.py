@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QLayout, QSlider, QWidget
+from PySide6.QtWidgets import QFileDialog, QGridLayout, QLayout, QSlider, QWidget
 
 from app.ui.controls import STRETCH, Button, Label, PlainLabel, Switch, column, row
 from app.ui.dialogs.chooser import Chooser
@@ -14,12 +16,27 @@ from app.ui.viewport import check_skin_folder
 
 _SLOWEST, _FASTEST = 0.2, 2.0  # rad/s, as the settings allow
 _SPEED_STEPS = 10  # slider positions per rad/s
+_FIELD_HEIGHT = 32  # px, as in the style sheet
 
 
 def setting(appearance: Appearance, key: str, *controls: QWidget | QLayout) -> QLayout:
     """A setting's name and hint, above its controls."""
     name = Label(appearance, f"{key}.name", "strong")
     return column(name, Label(appearance, f"{key}.hint", "hint", wrap=True), 6, *controls, spacing=2)
+
+
+def named_fields(appearance: Appearance, fields: Mapping[str, QWidget]) -> QLayout:
+    """Fields after their names. A name stays level with its field when a remark appears below that."""
+    grid = QGridLayout()
+    grid.setHorizontalSpacing(12)
+    grid.setVerticalSpacing(8)
+    grid.setColumnStretch(1, 1)
+    for index, (key, field) in enumerate(fields.items()):
+        name = Label(appearance, key)
+        name.setFixedHeight(_FIELD_HEIGHT)
+        grid.addWidget(name, index, 0, Qt.AlignmentFlag.AlignTop)
+        grid.addWidget(field, index, 1)
+    return grid
 
 
 class GeneralPage(QWidget):

@@ -10,6 +10,7 @@ from PySide6.QtGui import QGuiApplication
 
 from app.ui.look.appearance import Appearance
 from app.ui.system.bus import SessionBus
+from app.ui.system.compositor import CompositorIdleTime
 from app.ui.system.notifications import BusNotifier
 from app.ui.system.services import Desktop
 from app.ui.system.wayland import GnomeIdleTime, PortalHotkeys
@@ -25,7 +26,12 @@ def open_desktop(appearance: Appearance) -> Desktop:
     platform = QGuiApplication.platformName()
     # Under XWayland too: there, X11 knows only of the input that goes to X11 windows.
     if platform.startswith("wayland") or os.environ.get("WAYLAND_DISPLAY"):
-        return Desktop(PortalHotkeys(bus, appearance), notifier, GnomeIdleTime(bus).seconds, opened.close)
+        gnome, compositor = GnomeIdleTime(bus), opened.enter_context(closing(CompositorIdleTime()))
+
+        def idle_seconds() -> float | None:
+            return compositor.seconds() if gnome.seconds() is None else gnome.seconds()
+
+        return Desktop(PortalHotkeys(bus, appearance), notifier, idle_seconds, opened.close)
     if platform == "xcb":
         try:
             hotkeys = opened.enter_context(closing(X11Hotkeys()))

@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from app.ui.system.keys import Shortcut
 
 APPLICATION = "Deskhand"
+IDLE_AFTER = 15_000  # ms; on Wayland, which only tells when input ceases, a shorter pause counts as none
 
 
 class Purpose(StrEnum):

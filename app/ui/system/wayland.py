@@ -12,7 +12,7 @@ from PySide6.QtCore import QElapsedTimer
 from app.ui.look.appearance import Appearance
 from app.ui.system.bus import Body, SessionBus
 from app.ui.system.keys import Modifier, Shortcut
-from app.ui.system.services import Binding, Hotkeys, Purpose
+from app.ui.system.services import IDLE_AFTER, Binding, Hotkeys, Purpose
 
 PORTAL = DBusAddress(
     "/org/freedesktop/portal/desktop",
@@ -22,10 +22,11 @@ PORTAL = DBusAddress(
 IDLE_MONITOR = DBusAddress(
     "/org/gnome/Mutter/IdleMonitor/Core", "org.gnome.Mutter.IdleMonitor", "org.gnome.Mutter.IdleMonitor"
 )
+_REGISTRY = PORTAL.with_interface("org.freedesktop.host.portal.Registry")
+_APPLICATION_ID = "org.deskhand.Deskhand"  # the portal looks for a .desktop file of this name
 _MODIFIER_NAMES = {Modifier.CTRL: "CTRL", Modifier.ALT: "ALT", Modifier.SHIFT: "SHIFT", Modifier.META: "LOGO"}
 _GRANTED = 0
 _NO_WINDOW = ""
-_IDLE_AFTER = 15_000  # ms without input, below which the idle time counts as none
 
 Results = dict[str, tuple[str, Any]]  # each value with its D-Bus type
 
@@ -60,6 +61,8 @@ class PortalHotkeys(Hotkeys):
         self._wanted, self._session, self._awaited = shortcuts, "", None
         if shortcuts:
             self._settle_all(Binding.ASKING)
+            # Newer portals want a name first. Older ones lack this call, and a second one fails harmlessly.
+            self._bus.call(new_method_call(_REGISTRY, "Register", "sa{sv}", (_APPLICATION_ID, {})))
             self._request("CreateSession", "", (), self._propose, session_handle_token=next(self._tokens))
 
     def _request(
@@ -161,7 +164,7 @@ class GnomeIdleTime:
         self._timer.invalidate()
         if is_there:
             self._bus.call(
-                new_method_call(IDLE_MONITOR, "AddIdleWatch", "t", (_IDLE_AFTER,)), self._keep_watch
+                new_method_call(IDLE_MONITOR, "AddIdleWatch", "t", (IDLE_AFTER,)), self._keep_watch
             )
 
     def _keep_watch(self, answer: Body | None) -> None:
@@ -184,6 +187,6 @@ class GnomeIdleTime:
         self._active_watch = answer[0] if answer else None
 
     def _count_from(self, answer: Body | None) -> None:
-        if answer and answer[0] >= _IDLE_AFTER:
+        if answer and answer[0] >= IDLE_AFTER:
             self._idle_before = answer[0]
             self._timer.start()

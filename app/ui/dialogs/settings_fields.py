@@ -1,0 +1,148 @@
+"""Fields that are each tied to one setting. Preferences checks nothing, so they pass on only good values."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QFocusEvent, QHideEvent
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from app.core.wording import Wording
+from app.ui.controls import STRETCH, PhraseLabel, Switch, column, restyle, row
+from app.ui.fields import NumberField, TextField
+from app.ui.look.appearance import Appearance
+from app.ui.preferences import Preferences
+from app.ui.system.status import Remark
+from robot.phrase import Phrase
+
+_NUMBER_WIDTH, _TEXT_WIDTH, _NOTES_HEIGHT = 80, 200, 76  # px
+_LONGEST_TEXT = 60  # characters
+
+
+@dataclass(frozen=True)
+class Setting:
+    preferences: Preferences
+    section: str
+    name: str
+
+    @property
+    def value(self) -> Any:
+        return getattr(getattr(self.preferences.settings, self.section), self.name)
+
+    @property
+    def limits(self) -> tuple[int, int]:
+        """Of a number, as the settings file allows them."""
+        section = type(getattr(self.preferences.settings, self.section))
+        lowest, highest = section.model_fields[self.name].metadata
+        return lowest.ge, highest.le
+
+    def change(self, value: object) -> None:
+        self.preferences.change(self.section, **{self.name: value})
+
+
+class SettingSwitch(Switch):
+    """It follows its setting, which the tray and the ball may change too."""
+
+    def __init__(self, appearance: Appearance, key: str, hint_key: str, setting: Setting) -> None:
+        super().__init__(appearance, key, hint_key)
+        self._setting = setting
+        self._follow()
+        self.toggled.connect(setting.change)
+        setting.preferences.changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        self.setChecked(self._setting.value)
+
+
+class SettingNumber(NumberField):
+    """A whole number."""
+
+    def __init__(self, appearance: Appearance, key: str, setting: Setting) -> None:
+        super().__init__(appearance, key, setting.limits, decimals=0)
+        self.setFixedWidth(_NUMBER_WIDTH)
+        self.setKeyboardTracking(False)  # on the way to 30, 3 must not take effect
+        self.setValue(setting.value)
+        self.valueChanged.connect(lambda value: setting.change(round(value)))
+
+
+class SettingText(QWidget):
+    """A short text, saved when it is left. `read` gives its proper spelling, or why it has none."""
+
+    def __init__(
+        self,
+        appearance: Appearance,
+        key: str,
+        placeholder_key: str,
+        setting: Setting,
+        read: Callable[[str], str | Phrase],
+    ) -> None:
+        super().__init__()
+        self._appearance, self._setting, self._read = appearance, setting, read
+        self._is_refused = False
+        self._standing_remark: Remark | None = None
+        self.field = TextField(appearance, key, placeholder_key)
+        self.field.setFixedWidth(_TEXT_WIDTH)
+        self.field.setMaxLength(_LONGEST_TEXT)
+        self.field.setText(setting.value)
+        self.field.editingFinished.connect(self._commit)
+        self.remark = PhraseLabel(appearance, "hint")
+        self.setLayout(column(row(self.field, STRETCH), self.remark, spacing=4))
+
+    def show_remark(self, remark: Remark | None) -> None:
+        """About the saved value. A refusal of what was typed goes before it."""
+        self._standing_remark = remark
+        if not self._is_refused:
+            self._show(remark)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._commit()
+
+    def _commit(self) -> None:
+        if not self.field.isModified():
+            return
+        reading = self._read(self.field.text())
+        self._is_refused = isinstance(reading, Phrase)
+        if isinstance(reading, Phrase):
+            self._show(Remark(reading, is_problem=True))
+            words = Wording(self._appearance.language).say(reading)
+            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self.field, words))
+        else:
+            self.field.setText(reading)
+            self._setting.change(reading)
+            self._show(self._standing_remark)
+
+    def _show(self, remark: Remark | None) -> None:
+        self.remark.show_phrase(remark.phrase if remark else None)
+        restyle(self.remark, "problem", bool(remark and remark.is_problem))
+
+
+class SettingNotes(QPlainTextEdit):
+    """A few lines of text, saved when they are left."""
+
+    def __init__(self, appearance: Appearance, key: str, placeholder_key: str, setting: Setting) -> None:
+        super().__init__(setting.value)
+        self.setObjectName("settingNotes")
+        self._appearance, self._key, self._placeholder_key = appearance, key, placeholder_key
+        self._setting = setting
+        self.setFixedHeight(_NOTES_HEIGHT)
+        self.setTabChangesFocus(True)
+        self._translate()
+        appearance.language_changed.connect(self._translate)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self._commit()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._commit()
+
+    def _commit(self) -> None:
+        if self.document().isModified():
+            self.document().setModified(False)
+            self._setting.change(self.toPlainText().strip())
+
+    def _translate(self) -> None:
+        self.setAccessibleName(self._appearance.text(self._key))
+        self.setPlaceholderText(self._appearance.text(self._placeholder_key))
