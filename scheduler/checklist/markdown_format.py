@@ -12,6 +12,7 @@ from markdown_it.common.utils import unescapeAll
 from markdown_it.token import Token
 
 from scheduler.checklist.item import Author, Item, ItemStatus, Priority
+from scheduler.checklist.validation import printable
 from scheduler.triggers import DutyError
 
 _MARKS = {ItemStatus.PENDING: " ", ItemStatus.DONE: "x", ItemStatus.DISMISSED: "-"}
@@ -20,10 +21,12 @@ _DEEPEST = 100  # levels of blocks; the parser would drop what lies deeper
 
 _PUNCTUATION = re.compile(r"([\\`*_\[\]<>&#!|~$])")
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n\w[\w -]*:.*?\n---[ \t]*$", re.DOTALL | re.MULTILINE)
-_INSIDE_A_BOX = r"\[ ?([ xX✓✔√/-]?) ?\](?!\()"
+_ANY_BOX = r"\[ ?([ xX✓✔√/-]?) ?\](?!\()"
 # Not Markdown, but what people type and what word processors make of it: "-[ ] a", "[x] a", "• a".
-_LOOSE_BULLET = re.compile(rf"^([ \t]*)(?:[•◦▪–—][ \t]*|[-*+]?(?={_INSIDE_A_BOX}))", re.MULTILINE)
-_BOX = re.compile(rf"{_INSIDE_A_BOX}\s*")
+_LOOSE_BULLET = re.compile(rf"^([ \t]*)(?:(?:[•◦▪–—]|\d+、)[ \t]*|[-*+]?(?={_ANY_BOX}))", re.MULTILINE)
+_LINE_START = re.compile(r"^[^\w>\n]+", re.MULTILINE)
+_PLAIN_SPACES = str.maketrans({"\xa0": " ", "\u3000": "  ", "\u200b": "", "\ufeff": ""})
+_BOX = re.compile(rf"{_ANY_BOX}\s*")
 _FIELD = re.compile(r"(?<!\\)\[(due|priority|author)::([^\[\]]*)\]", re.IGNORECASE)
 _COMMENT = re.compile(r"(?<!\\)<!--.*?(?:-->|\Z)", re.DOTALL)
 _QUOTE_MARK = re.compile(r"^\s*(?:> ?)?")
@@ -62,7 +65,8 @@ class _Entry:
 
 def read_markdown(text: str) -> list[dict[str, object]]:
     """A record for each item of each list. What an item stood under goes into its notes."""
-    text = _FRONT_MATTER.sub("", "\n".join(text.replace("\xa0", " ").replace("\u3000", " ").splitlines()))
+    text = _FRONT_MATTER.sub("", printable(text))
+    text = _LINE_START.sub(lambda start: start[0].translate(_PLAIN_SPACES), text)
     text = _LOOSE_BULLET.sub(r"\1- ", text)
     parser = MarkdownIt("commonmark", {"maxNesting": _DEEPEST})
     # With no indented code, a list may be indented by any amount. Words are parsed only where needed.

@@ -60,9 +60,10 @@ async def import_file(checklist: Checklist, path: Path, now: datetime) -> Import
 
 
 def read_file(path: Path, now: datetime) -> list[Item]:
-    """What is in the file decides how it is read, not its name."""
     text = _text_of(path)
-    if _JSON_START.match(text):
+    if not text.strip():
+        raise DutyError("checklist.file.blank")
+    if path.suffix.lower() == ".json" or _JSON_START.match(text):
         return items_of(read_json(text), now)
     from scheduler.checklist.markdown_format import read_markdown
 

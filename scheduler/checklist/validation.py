@@ -15,14 +15,15 @@ LONGEST_NOTES = 10_000
 FIRST_YEAR, LAST_YEAR = 1970, 2999  # every system can show these in local time
 
 _ID = re.compile(r"[A-Za-z0-9][\w.-]{0,63}", re.ASCII)
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1b\x1f\x7f-\x84\x86-\x9f]")  # a terminal would obey these
+# Colour codes and control characters, which a terminal would obey.
+_CONTROL = re.compile(r"\x1b\[[\d;]*[A-Za-z]|[\x00-\x08\x0e-\x1b\x1f\x7f-\x84\x86-\x9f]")
 _SURROGATE = re.compile("[\ud800-\udfff]")  # half of an emoji has no UTF-8 form
 
 
 def checked(item: Item) -> Item:
     """The item with its content on one line and its times in UTC. Raises DutyError."""
     content = one_line(item.content)
-    notes = "\n".join(_printable(item.notes).splitlines()).strip()
+    notes = printable(item.notes).strip()
     if not content.strip("\u200b\ufeff "):
         raise DutyError("checklist.invalid.empty", field="content")
     if len(content) > LONGEST_CONTENT:
@@ -39,11 +40,12 @@ def checked(item: Item) -> Item:
 
 
 def one_line(text: str) -> str:
-    return " ".join(_printable(text).split())
+    return " ".join(printable(text).split())
 
 
-def _printable(text: str) -> str:
-    return _SURROGATE.sub("\ufffd", _CONTROL.sub("", text))
+def printable(text: str) -> str:
+    """With one kind of line end, too."""
+    return "\n".join(_SURROGATE.sub("\ufffd", _CONTROL.sub("", text)).splitlines())
 
 
 def _in_utc(moment: datetime, field: str) -> datetime:
