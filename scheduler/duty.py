@@ -9,7 +9,7 @@ from enum import StrEnum, auto
 from typing import Literal
 
 from scheduler.conditions import Conditions, Hold
-from scheduler.triggers import Cron, FileChange, Once, ProcessEnd, Trigger
+from scheduler.triggers import LONGEST_WAIT, Cron, DutyError, FileChange, Once, ProcessEnd, Trigger
 
 
 def new_id() -> str:
@@ -69,6 +69,12 @@ class Duty:
     cooldown: float = 0.0  # s from the end of a run to the next
     id: str = field(default_factory=new_id)
 
+    def __post_init__(self) -> None:
+        if not (0 < self.timeout <= LONGEST_WAIT and 0 <= self.cooldown <= LONGEST_WAIT):
+            raise DutyError("duty.invalid.period")
+        if isinstance(self.action, Remind) and not self.action.text.strip():
+            raise DutyError("duty.invalid.empty")
+
     @property
     def is_appointment(self) -> bool:
         """Whether the user named its very time."""
@@ -89,7 +95,7 @@ class Progress:
     """What must survive a restart for no run to be lost or doubled. Times are UTC."""
 
     due: datetime | None = None
-    last_due: datetime | None = None  # of the last run that its trigger caused
+    last_due: datetime | None = None  # every time that it was due, up to this one, has had its run
     running_since: datetime | None = None
     not_before: datetime | None = None  # after a failure, or for its cooldown
     failures: int = 0  # in a row
@@ -124,6 +130,7 @@ class Report:
     outcome: Outcome
     detail: str = ""  # for the history
     try_again: bool = False  # after backing off, without waiting for the trigger
+    is_unseen: bool = False  # it did not interrupt the user, although it was not silent
 
 
 @dataclass(frozen=True)

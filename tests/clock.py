@@ -11,7 +11,7 @@ BERLIN = ZoneInfo("Europe/Berlin")
 
 async def settle():
     """Let every task that can go on without time passing do so."""
-    for _ in range(12):
+    for _ in range(30):
         await asyncio.sleep(0)
 
 
@@ -47,12 +47,13 @@ class Calendar:
             if not (woken := heapq.heappop(self._sleepers)[2]).done():
                 woken.set_result(None)
 
-    async def run(self, **span):
+    async def run(self, rest=settle, **span):
+        """`rest` is awaited at each stop."""
         end = self._elapsed + timedelta(**span).total_seconds()
-        await settle()
+        await rest()
         while self._elapsed < end:
             self.advance(min(self._sleepers[0][0] if self._sleepers else end, end) - self._elapsed)
-            await settle()
+            await rest()
 
     async def run_until(self, local):
         await self.run(seconds=local.replace(tzinfo=self.local_zone).timestamp() - self.now().timestamp())

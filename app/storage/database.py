@@ -18,6 +18,7 @@ from app.storage.migrations import MIGRATIONS
 APPLICATION_ID = int.from_bytes(b"Desk")  # marks the file as Deskhand's
 LOCK_PATIENCE = 2.0  # s to wait for another process that is writing
 
+_IN_MEMORY = Path(":memory:")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _MOVE_IT = "Move the file away to start afresh, or restore a backup."
 _ADVICE = {
@@ -54,7 +55,11 @@ class Database:
     @classmethod
     def in_memory(cls) -> Database:
         """For a run that keeps nothing."""
-        return cls(Path(":memory:"))
+        return cls(_IN_MEMORY)
+
+    @property
+    def is_in_memory(self) -> bool:
+        return self.path == _IN_MEMORY
 
     def add_message(self, message: Message) -> None:
         self.execute(
