@@ -19,6 +19,7 @@ def live_companion(things: Sequence[Thing], settings: Settings, database: Databa
     """In real time, with the control loop in a process of its own."""
     companion = Companion(ProcessArm(things, settings.arm.speed), SystemClock(), database)
     companion.set_model(chat_model(settings))
+    companion.configure(settings)
     return companion
 
 

@@ -37,8 +37,16 @@ class Bulletin:
             except Exception:
                 log.exception("A listener failed on %s", type(event).__name__)  # the others still need it
 
-    def post(self, conversation: str, role: Role, text: str, choices: tuple[str, ...] = ()) -> None:
-        message = Message(conversation, role, text, self._clock.now(), choices)
+    def post(
+        self,
+        conversation: str,
+        role: Role,
+        text: str,
+        choices: tuple[str, ...] = (),
+        *,
+        is_unprompted: bool = False,
+    ) -> None:
+        message = Message(conversation, role, text, self._clock.now(), choices, is_unprompted)
         self.publish(message)
         if self._history is None:
             return
@@ -68,7 +76,10 @@ class Bulletin:
         try:
             yield
         except StorageError as error:
+            self.complain(error)
+
+    def complain(self, error: StorageError) -> None:
+        if str(error) != self._last_complaint:
             log.error("Storage: %s", error)
-            if str(error) != self._last_complaint:
-                self._last_complaint = str(error)
-                self.publish(Notice(Wording(self.language).text("notice.storage", error=error)))
+            self._last_complaint = str(error)
+            self.publish(Notice(Wording(self.language).text("notice.storage", error=error)))

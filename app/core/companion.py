@@ -8,8 +8,11 @@ from collections.abc import Callable, Sequence
 from app.core.bulletin import Bulletin, Listener
 from app.core.clock import Clock
 from app.core.consultation import Model
-from app.core.conversation import Command, Conversation, Reading
+from app.core.conversation import MAIN, Command, Conversation, Conversations, Reading
 from app.core.dispatcher import Dispatcher, acknowledge
+from app.core.duties.duties import Duties
+from app.core.duties.orders import Orders
+from app.core.duties.steward import Steward
 from app.core.events import (
     Activity,
     ActivityChanged,
@@ -30,6 +33,7 @@ from app.core.wording import Wording
 from app.storage.checklist import ChecklistStore
 from app.storage.database import Database
 from app.storage.playbook import Playbook
+from app.storage.settings import Settings
 from app.storage.traces import TraceStore
 from robot.arm.link import ArmLink
 from robot.arm.simulation.model import layout_of
@@ -47,7 +51,6 @@ from robot.world.desk import Desk
 from robot.world.things import Thing
 from scheduler.checklist.book import Checklist
 
-MAIN = "main"
 _ACTIVITIES = {
     Progress.RUNNING: Activity.MOVING,
     Progress.PLANNING: Activity.PLANNING,
@@ -67,16 +70,20 @@ class Companion:
         self.selected: str | None = None
         self.activity = ActivityChanged(Activity.READY)
         self._arm = arm
-        self._speed = arm.speed
+        self.clock = clock
         self._traces = TraceStore(database)
         self._bulletin = Bulletin(clock, None if is_private else database, Language.ENGLISH)
         bench = Bench(arm, TaskStack(), clock, self._update_activity)
         self._jobs = Jobs(bench, self._bulletin, self._traces, playbook, is_private=is_private)
         self._interpreter = Interpreter(playbook, clock)
-        self._dispatcher = Dispatcher(arm, self._jobs, self._interpreter)
         self.checklist = Checklist(ChecklistStore(database), self._bulletin.publish)
-        self.checklist.refresh()
-        self._conversations: dict[str, Conversation] = {}
+        self._conversations = Conversations(self._bulletin)
+        self._steward = Steward(
+            arm, self._jobs, self._interpreter, self._conversations, self.checklist, database, clock
+        )
+        self.duties = Duties(self._steward, arm, database, self._bulletin, clock)
+        orders = Orders(self.duties, self.checklist, arm, clock)
+        self._dispatcher = Dispatcher(arm, self._jobs, self._interpreter, orders)
         self._shown = arm.desk
         self._is_closing = False
         arm.on_change = self._on_arm_change
@@ -105,7 +112,7 @@ class Companion:
 
     def clear_history(self, conversation: str = MAIN) -> None:
         self._bulletin.clear(conversation)
-        self._conversation(conversation).recent.clear()  # or a model would still be sent it
+        self._conversations[conversation].recent.clear()  # or a model would still be sent it
 
     async def say(
         self, text: str, *, conversation: str = MAIN, plan_only: bool = False, approve: bool = False
@@ -116,11 +123,26 @@ class Companion:
         the person at this machine may pass it.
         """
         text = text.encode(errors="replace").decode()  # half of a surrogate pair could not be stored
+        with self._steward.conversing():
+            return await self._answer(Command(text, plan_only, approve), conversation)
+
+    def is_arm_job(self, text: str) -> bool:
+        return self._steward.is_arm_job(text)
+
+    async def run_item(self, item_id: str) -> Turn | None:
+        """Say a checklist item as a task. It is ticked once that is verified. None if the item is gone."""
+        if (item := self.checklist.get(item_id)) is None:
+            return None
+        with self._steward.conversing():
+            return await self._answer(Command(item.content, item_id=item_id), MAIN)
+
+    async def _answer(self, command: Command, conversation: str) -> Turn:
+        text = command.text
         is_busy = self.activity.activity in (Activity.PLANNING, Activity.MOVING)
         control = Control.STOP if is_busy and cries_stop(text) else read_control(text)
         was_busy = control is Control.STOP and self._stop_everything()  # before even saving the message
         if control is None:
-            await self._conversation(conversation).interrupt()
+            await self._conversations[conversation].interrupt()
         talk = self._hear(text, conversation)
         if control is Control.STOP:
             talk.question = None
@@ -129,7 +151,7 @@ class Companion:
             return talk.tell(text, Result.REFUSED, "task.closing")
         if control is not None:
             return await self._dispatcher.obey(control, text, talk)
-        turn = await self._dispatcher.hear(Command(text, plan_only, approve), talk, self.selected)
+        turn = await self._dispatcher.hear(command, talk, self.selected)
         if turn.status in (Status.NOT_UNDERSTOOD, Status.IMPOSSIBLE):
             talk.focus = talk.focus.without_referents()
         return turn
@@ -146,11 +168,10 @@ class Companion:
         return await self._dispatcher.begin(reading, self._hear(trace.text, conversation))
 
     def _hear(self, text: str, name: str) -> Conversation:
-        conversation = self._conversation(name)
+        conversation = self._conversations[name]
         conversation.language = language_of(text, conversation.language)
         conversation.post(Role.USER, text)
         if not self._jobs:
-            self._arm.speed = self._speed
             self._bulletin.publish(PreviewChanged(None))
         return conversation
 
@@ -163,7 +184,7 @@ class Companion:
     def offer_unfinished(self) -> None:
         """Tell of the tasks that a crash cut short. Each starts again only if the user says it again."""
         for trace in self._jobs.take_unfinished():
-            conversation = self._conversation(trace.conversation)
+            conversation = self._conversations[trace.conversation]
             conversation.language = language_of(trace.text, self.language)
             offer = Finding(Result.REMARK, Phrase("task.unfinished", text=trace.text))
             conversation.reply("", [offer], self.desk, choices=(trace.text,))
@@ -209,7 +230,7 @@ class Companion:
 
     def cancel_reply(self, conversation: str = MAIN) -> None:
         """End the model's reply that is being written."""
-        self._conversation(conversation).stop_thinking()
+        self._conversations[conversation].stop_thinking()
 
     async def reset(self) -> None:
         """Clear a halt, and restart the control process if it was lost. Nothing resumes by itself."""
@@ -234,6 +255,7 @@ class Companion:
             if not self._jobs:
                 self._bulletin.publish(PreviewChanged(None))
             await self._arm.relocate(changed)
+            self._steward.note_moved_by_hand(thing_id)
         self._bulletin.publish(DeskChanged(self.desk))  # also if it is back where it was
 
     async def set_desk(self, things: Sequence[Thing] | Desk) -> None:
@@ -245,6 +267,7 @@ class Companion:
         self._bulletin.publish(PreviewChanged(None))
         home = self._arm.kinematics.home
         await self._arm.set_desk(things if isinstance(things, Desk) else Desk(tuple(things), home, home))
+        self._steward.note_new_desk()
 
     def set_model(self, model: Model | None, *, exclusively: bool = False) -> None:
         """Choose what reads the sentences that the grammar cannot or, `exclusively`, all of them."""
@@ -252,12 +275,17 @@ class Companion:
 
     def set_speed(self, speed: float) -> None:
         """In rad/s. Tasks that were rehearsed at the old speed finish at it."""
-        self._speed = speed
+        self._jobs.speed = speed
+
+    def configure(self, settings: Settings) -> None:
+        """Take on the settings for the gate, the heartbeat and the duties."""
+        self._steward.configure(settings)
 
     async def close(self, *, park_arm: bool = True) -> None:
         """End every task, park the arm and end the control process."""
         self._is_closing = True
         try:
+            await self.duties.close()
             await self._finish_all()
             if park_arm:
                 await self._park()
@@ -271,11 +299,6 @@ class Companion:
             remark = Finding(Result.REMARK, Phrase("task.put_down_to_quit", thing=self.desk[held]))
             for conversation in conversations:
                 conversation.reply("", [remark], self.desk)
-
-    def _conversation(self, name: str) -> Conversation:
-        if name not in self._conversations:
-            self._conversations[name] = Conversation(name, self.language, self._bulletin)
-        return self._conversations[name]
 
     def _notice(self, phrase: Phrase) -> None:
         self._bulletin.publish(Notice(Wording(self.language, self.desk).say(phrase)))

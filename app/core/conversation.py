@@ -16,14 +16,27 @@ from robot.language.naming import name_of
 from robot.language.request import Request
 from robot.phrase import Language, Phrase
 from robot.planning.grounding import Focus, Unclear
+from robot.safety.policy import Unattended
 from robot.tasks.outcome import Finding, Result, status_of
 from robot.world.desk import Desk
+from scheduler.language.orders import Later
 
 T = TypeVar("T")
 
+MAIN = "main"
 MOST_QUESTIONS = 3  # about one request
 MOST_CHOICES = 9  # to click
 TURNS_REMEMBERED = 8  # for a language model
+
+
+@dataclass(frozen=True)
+class Errand:
+    """Marks a command as a duty's."""
+
+    duty_id: str
+    preface: Phrase  # says whose work this is
+    caution: Phrase | None = None  # a reason to ask first
+    unattended: Unattended | None = None
 
 
 @dataclass(frozen=True)
@@ -33,6 +46,8 @@ class Command:
     text: str
     plan_only: bool = False
     approve: bool = False  # the person at this machine has said yes in advance
+    errand: Errand | None = None
+    item_id: str | None = None  # of the checklist item to tick once it is verified
 
 
 @dataclass(frozen=True)
@@ -45,6 +60,7 @@ class Reading:
     seconds: float = 0.0  # that it took
     repairs: tuple[Phrase, ...] = ()  # made to a model's reply
     needs_confirming: bool = False
+    later: Later | None = None  # it is to become a duty
 
 
 @dataclass(frozen=True)
@@ -63,7 +79,9 @@ class Conversation:
     language: Language  # of the last thing that the user said
     bulletin: Bulletin
     focus: Focus = field(default_factory=Focus)
+    is_unprompted: bool = False  # a duty speaks in it
     question: OpenQuestion | None = None
+    listed: tuple[str, ...] = ()  # the ids of the checklist items that were last read out
     last_done: Request | None = None  # what "remember that" means
     thinking: asyncio.Task[object] | None = None
     _thinking_ended: asyncio.Event = field(default_factory=asyncio.Event)
@@ -118,7 +136,7 @@ class Conversation:
 
     def post(self, role: Role, text: str, choices: tuple[str, ...] = ()) -> None:
         self.recent.append((role.value, text))
-        self.bulletin.post(self.name, role, text, choices)
+        self.bulletin.post(self.name, role, text, choices, is_unprompted=self.is_unprompted)
 
     def reply(
         self, text: str, findings: Sequence[Finding], desk: Desk, choices: tuple[str, ...] = ()
@@ -134,3 +152,15 @@ class Conversation:
     def tell(self, text: str, result: Result, key: str, /, **values: object) -> Turn:
         """Answer with one sentence that names nothing on the desk."""
         return self.reply(text, [Finding(result, Phrase(key, **values))], Desk(()))
+
+
+class Conversations(dict[str, Conversation]):
+    """By name. Each begins when it is first asked for."""
+
+    def __init__(self, bulletin: Bulletin) -> None:
+        super().__init__()
+        self.bulletin = bulletin
+
+    def __missing__(self, name: str) -> Conversation:
+        self[name] = Conversation(name, self.bulletin.language, self.bulletin)
+        return self[name]

@@ -1,26 +1,28 @@
-"""Routes what is said: to a control word, to the question that it answers, or to a new job."""
+"""Routes what is said: to a control word, to the question that it answers, to the checklist or to a job."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 
 from app.core.conversation import MOST_QUESTIONS, Command, Conversation, OpenQuestion, Reading
+from app.core.duties.orders import Orders
 from app.core.interpreter import Interpreter
 from app.core.jobs import Jobs
 from app.core.turn import Turn
 from robot.arm.link import ArmLink
 from robot.language.controls import Control
 from robot.language.request import Ask, Check, Unread
-from robot.planning.grounding import resolve
+from robot.planning.grounding import Focus, resolve
 from robot.tasks.custody import explain
 from robot.tasks.outcome import Finding, Result, Status
+from scheduler.language.orders import Later, ShowDuties, ShowItems
 
 _DECLINING = (Control.NO, Control.CANCEL, Control.CANCEL_ALL)
 
 
 class Dispatcher:
-    def __init__(self, arm: ArmLink, jobs: Jobs, interpreter: Interpreter) -> None:
-        self._arm, self._jobs, self._interpreter = arm, jobs, interpreter
+    def __init__(self, arm: ArmLink, jobs: Jobs, interpreter: Interpreter, orders: Orders) -> None:
+        self._arm, self._jobs, self._interpreter, self._orders = arm, jobs, interpreter, orders
 
     async def obey(self, control: Control, text: str, conversation: Conversation) -> Turn:
         """A control word other than Stop, which cannot wait even this long."""
@@ -68,21 +70,36 @@ class Dispatcher:
                 asked = question.reading.command
                 asked = replace(asked, plan_only=asked.plan_only or command.plan_only)
                 original = replace(question.reading, command=asked)
-                return await self._jobs.start(
-                    original, focus, conversation, command.text, question.times_asked
-                )
-        reading = await self._interpreter.read_offline(command, conversation, desk)
+                return await self._start(original, focus, conversation, command.text, question.times_asked)
+        order = (
+            None if self._interpreter.is_model_only or command.item_id else self._orders.read(command.text)
+        )
+        if order is not None and not isinstance(order, Later):
+            if not isinstance(order, ShowItems | ShowDuties):
+                self._jobs.supersede(conversation)
+            return self._orders.obey(order, command, conversation)
+        reading = await self._interpreter.read_offline(command, conversation, desk, order)
         if not _is_only_a_question(reading):
             self._jobs.supersede(conversation)
         if isinstance(reading, Unread):
             if question is not None:
                 return self._ask_again(question, command.text, conversation)
-            reading = await self._interpreter.read_further(command, reading, conversation, desk)
+            reading = await self._interpreter.read_further(command, reading, conversation, desk, order)
         return reading if isinstance(reading, Turn) else await self.begin(reading, conversation, selected)
 
     async def begin(self, reading: Reading, conversation: Conversation, selected: str | None = None) -> Turn:
         focus = replace(conversation.focus.begin(self._arm.desk), selected=selected)
-        return await self._jobs.start(reading, focus, conversation, reading.command.text)
+        return await self._start(reading, focus, conversation, reading.command.text)
+
+    async def _start(
+        self, reading: Reading, focus: Focus, conversation: Conversation, answering: str, times_asked: int = 0
+    ) -> Turn:
+        if reading.later is None:
+            return await self._jobs.start(reading, focus, conversation, answering, times_asked)
+        outcome = await self._orders.schedule(reading, focus, conversation, answering)
+        if isinstance(outcome, Turn):
+            return outcome
+        return self._ask_again(OpenQuestion(reading, focus, outcome, times_asked), answering, conversation)
 
     def _ask_again(self, question: OpenQuestion, text: str, conversation: Conversation) -> Turn:
         if question.times_asked >= MOST_QUESTIONS:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import asyncio
+from dataclasses import replace
 
 from app.core.clock import Clock
 from app.core.consultation import Consultation, Model, answer_with
 from app.core.conversation import Command, Conversation, Reading
+from app.core.duties.requests import is_for_the_arm, read_job
 from app.core.routines import about_routines
 from app.core.turn import Reader, Turn
 from app.manual import look_up
@@ -14,9 +16,10 @@ from app.storage.playbook import Entry, Playbook
 from robot.language.parser import LONGEST_MESSAGE, parse
 from robot.language.request import Ask, Check, Claim, Request, Unread
 from robot.phrase import Phrase
-from robot.planning.playbook.routines import key_of
+from robot.planning.playbook.routines import Verb, key_of, read_routine_order
 from robot.tasks.outcome import Finding, Result
 from robot.world.desk import Desk
+from scheduler.language.orders import Later
 
 _PARSED_AT_ONCE = 300  # characters; more could hold the event loop up for long enough to halt the arm
 
@@ -28,9 +31,29 @@ class Interpreter:
         self._playbook, self._clock = playbook, clock
 
     async def read_offline(
+        self, command: Command, conversation: Conversation, desk: Desk, later: Later | None = None
+    ) -> Reading | Turn | Unread:
+        """A Turn means that the sentence has already been answered. `later` is its trigger, if it has one."""
+        deferred = later and self._read_deferred(command, later, conversation, desk)
+        if isinstance(deferred, Reading):
+            return deferred
+        reading = await self._read_whole(command, conversation, desk)
+        return deferred if deferred and isinstance(reading, Unread) else reading  # the time was understood
+
+    def _read_deferred(
+        self, command: Command, later: Later, conversation: Conversation, desk: Desk
+    ) -> Reading | Unread | None:
+        job = read_job(later.words, desk)
+        if isinstance(job, Request):
+            return Reading(command, job, later=later)
+        order = read_routine_order(later.words)
+        name = order.name if order and order.verb is Verb.RUN else later.words
+        known = self._from_playbook(replace(command, text=name), conversation)
+        return replace(known, command=command, later=later) if known else job
+
+    async def _read_whole(
         self, command: Command, conversation: Conversation, desk: Desk
     ) -> Reading | Turn | Unread:
-        """A Turn means that the sentence has already been answered."""
         if self.is_model_only:
             return Unread(Phrase("reading.grammar_off"))
         began, text = self._clock.monotonic(), command.text
@@ -67,13 +90,21 @@ class Interpreter:
         return None
 
     async def read_further(
-        self, command: Command, unread: Unread, conversation: Conversation, desk: Desk
+        self,
+        command: Command,
+        unread: Unread,
+        conversation: Conversation,
+        desk: Desk,
+        later: Later | None = None,
     ) -> Reading | Turn:
         """For a sentence that `read_offline` could not read."""
         passage = None if self.is_model_only else look_up(command.text, conversation.language)
         if self.model is not None:
             consultation = Consultation(self.model, command, conversation, desk, self._clock)
-            return await consultation.run(unread, passage)
+            reading = await consultation.run(unread, passage)
+            # A model's request has no place for a time, and must not be carried out now for lack of one.
+            is_deferred = isinstance(reading, Reading) and is_for_the_arm(reading.request)
+            return replace(reading, later=later) if isinstance(reading, Reading) and is_deferred else reading
         if passage is not None:
             return answer_with(
                 command.text, passage.cited(conversation.language), conversation, Reader.GRAMMAR

@@ -53,7 +53,9 @@ class Job:
     def __init__(self, reading: Reading, focus: Focus, conversation: Conversation, bench: Bench) -> None:
         command, desk = reading.command, bench.arm.desk
         self.reading, self.conversation = reading, conversation
-        self.ticket = Ticket()
+        errand = command.errand
+        self.ticket = Ticket(is_background=errand is not None)
+        self.went_unanswered = self.has_failed = False
         self.confirmation: Confirmation | None = None
         self._bench, self._bulletin = bench, conversation.bulletin
         self._wording = Wording(conversation.language, desk)
@@ -69,13 +71,17 @@ class Job:
 
         in_words = paraphrase(reading.request, conversation.language).rstrip(".。")
         understood = Phrase(f"reading.{reading.source}", words=in_words)
+        caution, unattended = (errand.caution, errand.unattended) if errand else (None, None)
         self.task = Task(
             reading.request,
             focus,
             Custody(bench.arm, bench.stack, self.ticket, self),
             plan_only=command.plan_only,
-            caution=understood if reading.needs_confirming else None,
+            caution=understood if reading.needs_confirming else caution,
+            unattended=unattended,
         )
+        if errand is not None:
+            self.task.findings.append(Finding(Result.REMARK, errand.preface))
         if reading.source is not Reader.GRAMMAR:
             self.task.findings.append(Finding(Result.REMARK, understood))
 
@@ -105,6 +111,7 @@ class Job:
     def finish(self) -> Trace:
         """Give the last reply."""
         task = self.task
+        self.has_failed = any(finding.result is Result.FAILED for finding in task.findings)
         if task.needs_arm:
             if not self.reading.command.plan_only:
                 self._bulletin.publish(PreviewChanged(None))
@@ -118,7 +125,7 @@ class Job:
         request = standing_alone(task.request, task.goals, desk, task.focus)
         return replace(trace, status=turn.status, reply=turn.reply, request=request, desk=desk)
 
-    def pass_on_failure(self, runner: asyncio.Task[None]) -> None:
+    def pass_on_failure(self, runner: asyncio.Task[Trace]) -> None:
         """Whoever waits for the reply must not wait for ever because it could not be worded."""
         if not runner.cancelled() and (error := runner.exception()) is not None:
             self._turn.set_exception(error)
@@ -236,6 +243,7 @@ class Job:
 
     async def _deny_after_silence(self) -> None:
         await self._bench.clock.sleep(CONFIRMATION_SECONDS)
+        self.went_unanswered = True
         self.decide(Phrase("confirm.timed_out", seconds=CONFIRMATION_SECONDS))
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import takewhile
@@ -30,7 +30,9 @@ class Jobs:
     ) -> None:
         """Unless the desk `is_private`, a task is on record from its start, to be offered after a crash."""
         self._is_private = is_private
-        self._running: dict[Job, asyncio.Task[None]] = {}
+        self._running: dict[Job, asyncio.Task[Trace]] = {}
+        self.speed = bench.arm.speed  # rad/s; tasks that were rehearsed at another finish at it
+        self.on_finished: Callable[[Job, Trace], None] = lambda job, trace: None
         self._bench, self._bulletin = bench, bulletin
         self._traces, self._playbook = traces, playbook
 
@@ -47,8 +49,9 @@ class Jobs:
 
     def asking(self, conversation: Conversation) -> Job | None:
         """The job whose confirmation a yes or a no in this conversation answers: the last to have asked."""
+        name = conversation.name  # which a duty's conversation shares
         asking = {
-            job.confirmation.id: job for job in self if job.conversation is conversation and job.confirmation
+            job.confirmation.id: job for job in self if job.conversation.name == name and job.confirmation
         }
         return asking[max(asking)] if asking else None
 
@@ -91,14 +94,22 @@ class Jobs:
         self, reading: Reading, focus: Focus, conversation: Conversation, answering: str, times_asked: int = 0
     ) -> Turn:
         """Returns the job's first reply."""
+        return await self.launch(reading, focus, conversation, times_asked).next_turn(answering)
+
+    def launch(self, reading: Reading, focus: Focus, conversation: Conversation, times_asked: int = 0) -> Job:
+        if not self:
+            self._bench.arm.speed = self.speed
         job = Job(reading, focus, conversation, self._bench)
         self._heed_prohibitions(reading.request, focus, conversation)
         if job.task.needs_arm and not self._is_private:
             job.tracer.trace = self._save(job.tracer.so_far())
-        turn = job.next_turn(answering)
         self._running[job] = asyncio.create_task(self._run(job, times_asked))
         self._running[job].add_done_callback(job.pass_on_failure)
-        return await turn
+        return job
+
+    async def ending(self, job: Job) -> Trace:
+        """For a job that is under way. It goes on if the waiting is cancelled."""
+        return await asyncio.shield(self._running[job])
 
     def _heed_prohibitions(self, request: Request, before: Focus, conversation: Conversation) -> None:
         """They hold at once, also for the tasks under way, and even if the rest of their sentence fails."""
@@ -108,10 +119,10 @@ class Jobs:
         conversation.note_prohibitions(before, after)
         forbidden = (after.untouchable - before.untouchable) | {bar.thing for bar in after.bars - before.bars}
         for job in self:
-            if job.conversation is conversation:
+            if job.conversation is conversation or job.ticket.is_background:
                 job.ticket.forbidden |= forbidden
 
-    async def _run(self, job: Job, times_asked: int) -> None:
+    async def _run(self, job: Job, times_asked: int) -> Trace:
         conversation, task = job.conversation, job.task
         task.on_understood = partial(conversation.remember, task.focus)
         try:
@@ -128,6 +139,8 @@ class Jobs:
         self._bulletin.publish(TraceRecorded(trace))
         if trace.status is Status.DONE:
             self._learn(job, trace)
+        self.on_finished(job, trace)
+        return trace
 
     def _save(self, trace: Trace) -> Trace:
         with self._bulletin.reporting_storage_errors():

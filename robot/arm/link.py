@@ -16,6 +16,7 @@ SETTLE_SECONDS = 2.0  # the longest wait for the desk to come to rest
 
 
 class ArmLink(Protocol):
+    is_simulated: bool
     speed: float  # rad/s; a change applies from the next time that the arm is engaged
     on_change: Callable[[], None]  # called when `desk` or `halt` may have changed
 

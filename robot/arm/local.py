@@ -21,6 +21,7 @@ class LocalArm:
     """Implements `ArmLink`."""
 
     kinematics = Simulation.arm
+    is_simulated = True
 
     def __init__(
         self, things: Sequence[Thing], speed: float = DEFAULT_SPEED, mismatch: Mismatch | None = None

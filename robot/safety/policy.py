@@ -28,6 +28,23 @@ class Verdict:
     reason: Phrase | None = None  # for ASK and REFUSE
 
 
+@dataclass(frozen=True)
+class Unattended:
+    """Nobody has just asked for the task, so each step needs a yes: now, or given ahead of time."""
+
+    approved: frozenset[str] | None = None  # the things of a standing approval, if there is one
+
+    def judge(self, action: Action, verdict: Verdict) -> Verdict:
+        """It never lowers a verdict, so a standing approval cannot cover a fragile thing."""
+        if verdict.level is not Level.DO:
+            return verdict
+        if self.approved is None:
+            return Verdict(Level.ASK, Phrase("policy.unattended"))
+        if action.thing is not None and action.thing not in self.approved:
+            return Verdict(Level.ASK, Phrase("policy.beyond_approval"))
+        return verdict
+
+
 def judge_aim(aim: Aim, desk: Desk) -> Verdict:
     """Spares the planner what would be refused anyway. Each step is still judged by itself."""
     return _judge(aim.subjects, (aim,), desk)

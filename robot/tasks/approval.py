@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from robot.phrase import Phrase
 from robot.planning.plan import Step
+from robot.safety.policy import Unattended, Verdict
 from robot.world.desk import Desk
 from robot.world.facts import Fact
 
@@ -18,10 +19,14 @@ def _keys(steps: Iterable[Step]) -> Counter[_Key]:
 
 
 class Approval:
-    def __init__(self, caution: Phrase | None = None) -> None:
+    def __init__(self, caution: Phrase | None = None, unattended: Unattended | None = None) -> None:
         self.caution = caution  # a reason to ask before any step at all, until the user has once said yes
         self._granted: Counter[_Key] = Counter()
         self._desk = Desk(())  # as the task itself last left it
+        self._unattended = unattended
+
+    def verdict_on(self, step: Step) -> Verdict:
+        return self._unattended.judge(step.action, step.verdict) if self._unattended else step.verdict
 
     def grant(self, steps: Iterable[Step], desk: Desk) -> None:
         self._granted, self._desk, self.caution = _keys(steps), desk, None

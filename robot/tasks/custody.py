@@ -88,7 +88,7 @@ class Custody:
     async def get_ready_to_move(self) -> None:
         """Between steps: sit out a pause, and let a newer task go first if the hand is empty."""
         self.check_alive()
-        may_give_way = self._has_had_a_go and self.arm.desk.held is None
+        may_give_way = (self._has_had_a_go or self.ticket.is_background) and self.arm.desk.held is None
         if self.ticket.is_paused or (may_give_way and self.stack.has_newcomer):
             self.witness.suspended()
             await self.give_up()

@@ -14,6 +14,7 @@ class Status(StrEnum):
     ANSWERED = "answered"
     SKIPPED = "skipped"
     PLANNED = "planned"
+    SCHEDULED = "scheduled"
     PARTIAL = "partial"
     CLARIFY = "clarify"
     NEEDS_CONFIRMATION = "needs_confirmation"
@@ -25,7 +26,7 @@ class Status(StrEnum):
 
     @property
     def is_fulfilled(self) -> bool:
-        return self in (Status.DONE, Status.ANSWERED, Status.SKIPPED, Status.PLANNED)
+        return self in (Status.DONE, Status.ANSWERED, Status.SKIPPED, Status.PLANNED, Status.SCHEDULED)
 
 
 class Result(Enum):
@@ -39,6 +40,7 @@ class Result(Enum):
     REFUSED = auto()
     IMPOSSIBLE = auto()
     PLANNED = auto()
+    SCHEDULED = auto()
     DONE = auto()
     SKIPPED = auto()
     ANSWERED = auto()
@@ -54,6 +56,7 @@ _STATUS_OF = {
     Result.REFUSED: Status.REFUSED,
     Result.IMPOSSIBLE: Status.IMPOSSIBLE,
     Result.PLANNED: Status.PLANNED,
+    Result.SCHEDULED: Status.SCHEDULED,
     Result.DONE: Status.DONE,
     Result.SKIPPED: Status.SKIPPED,
     Result.ANSWERED: Status.ANSWERED,

@@ -89,7 +89,7 @@ class Pursuit:
         self._custody.check_alive()
         if self._is_overtaken(stage.steps):
             return False
-        verdicts = {step: step.verdict for step in upcoming}
+        verdicts = {step: self._approval.verdict_on(step) for step in upcoming}
         for step in stage.steps:
             verdict = verdicts[step]
             self._witness.judged(step, verdict)

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 class Ticket:
     """One task's place on the stack."""
 
+    is_background: bool = False  # a duty's: it displaces nothing, and waits for all that the user asks
     has_started: bool = False
     is_paused: bool = False
     is_cancelled: bool = False
@@ -34,12 +35,16 @@ class TaskStack:
 
     def _next(self) -> Ticket | None:
         ready = [ticket for ticket in self._waiting if not ticket.is_called_off]
+        ready = [ticket for ticket in ready if not ticket.is_background] or ready
         return next((ticket for ticket in ready if not ticket.has_started), ready[-1] if ready else None)
 
     @property
     def has_newcomer(self) -> bool:
         """Whether the holder should give way at its next safe point."""
-        return (ticket := self._next()) is not None and not ticket.has_started
+        ticket = self._next()
+        if ticket is None or ticket.is_background:
+            return False
+        return not ticket.has_started or (self.holder is not None and self.holder.is_background)
 
     @asynccontextmanager
     async def turn(self, ticket: Ticket) -> AsyncIterator[bool]:
@@ -67,6 +72,8 @@ class TaskStack:
 
     def overrule(self, thing_ids: Collection[str]) -> None:
         """The holder has put these where it was asked to. The tasks that it displaced leave them there."""
+        if self.holder is not None and self.holder.is_background:
+            return
         for ticket in self._waiting:
             if ticket.has_started:
                 ticket.overruled.update(thing_ids)

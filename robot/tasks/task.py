@@ -12,6 +12,7 @@ from robot.planning.grounding import Focus, Impossible, Unclear
 from robot.planning.labels import describe
 from robot.planning.plan import NoPlanError, TooManyStepsError
 from robot.planning.planner import Planner
+from robot.safety.policy import Unattended
 from robot.tasks.agenda import Agenda, draw_up, needs_arm
 from robot.tasks.approval import Approval
 from robot.tasks.custody import Custody, EndedError, explain
@@ -33,6 +34,7 @@ class Task:
         *,
         plan_only: bool = False,
         caution: Phrase | None = None,
+        unattended: Unattended | None = None,
     ) -> None:
         """With a `caution`, nothing moves until the user has been shown it and has said yes."""
         self.request = request
@@ -45,12 +47,17 @@ class Task:
         self.needs_arm = needs_arm(request.clauses, custody.arm.desk, focus)
         self._custody, self._arm = custody, custody.arm
         self._plan_only = plan_only
-        self._approval = Approval(caution)
+        self._approval = Approval(caution, unattended)
         self._has_left_work = False
 
     @property
     def has_moved(self) -> bool:
         return self._custody.has_moved
+
+    @property
+    def handled(self) -> frozenset[str]:
+        """The ids of the things that it has reached for."""
+        return frozenset(self._custody.handled)
 
     def desk_to_undo_to(self) -> Desk | None:
         """The present desk, with the things that this task moved back where it found them."""

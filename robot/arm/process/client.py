@@ -35,6 +35,7 @@ class ProcessArm:
     """Implements `ArmLink`. The process starts when the arm or the physics is first needed."""
 
     kinematics = So101()
+    is_simulated = True
 
     def __init__(self, things: Sequence[Thing], speed: float = DEFAULT_SPEED) -> None:
         self.speed = speed

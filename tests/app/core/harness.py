@@ -31,8 +31,8 @@ def in_a_loop(test):
 
 
 class Harness:
-    def __init__(self, things=DESK, database=None, mismatch=None):
-        self.arm, self.clock, self.events = LocalArm(things, mismatch=mismatch), VirtualClock(), []
+    def __init__(self, things=DESK, database=None, mismatch=None, clock=None):
+        self.arm, self.clock, self.events = LocalArm(things, mismatch=mismatch), clock or VirtualClock(), []
         self.arm.after_tick.append(lambda: self.clock.advance(TICK))
         self.companion = Companion(self.arm, self.clock, database)
         self.companion.subscribe(self.events.append)

@@ -31,12 +31,12 @@ def test_chinese_uses_no_placeholder_that_english_lacks():
 
 def test_every_phrase_in_the_code_has_a_translation():
     sources = [
-        file for package in ("app", "robot") for file in Path(resources.ROOT.parent, package).rglob("*.py")
+        file for package in ("app", "robot", "scheduler") for file in Path(resources.ROOT.parent, package).rglob("*.py")
     ]
     keys = {
         key
         for file in sources
-        for key in re.findall(r'Phrase\(\s*"([\w.]+)"', file.read_text(encoding="utf-8"))
+        for key in re.findall(r'(?:Phrase|DutyError)\(\s*"([\w.]+)"', file.read_text(encoding="utf-8"))
     }
     assert len(keys) > 50
     assert not keys - catalogue(Language.ENGLISH).keys()
