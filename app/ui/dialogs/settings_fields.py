@@ -17,7 +17,7 @@ from app.ui.preferences import Preferences
 from app.ui.system.status import Remark
 from robot.phrase import Phrase
 
-_NUMBER_WIDTH, _TEXT_WIDTH, _NOTES_HEIGHT = 80, 200, 76  # px
+_NUMBER_WIDTH, _TEXT_WIDTH, _NOTES_HEIGHT = 80, 200, 64  # px
 _LONGEST_TEXT = 60  # characters
 
 

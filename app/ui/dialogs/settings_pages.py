@@ -35,7 +35,8 @@ def named_fields(appearance: Appearance, fields: Mapping[str, QWidget]) -> QLayo
         name = Label(appearance, key)
         name.setFixedHeight(_FIELD_HEIGHT)
         grid.addWidget(name, index, 0, Qt.AlignmentFlag.AlignTop)
-        grid.addWidget(field, index, 1)
+        is_narrow = field.minimumWidth() == field.maximumWidth()
+        grid.addLayout(row(field, STRETCH) if is_narrow else row(field), index, 1)
     return grid
 
 

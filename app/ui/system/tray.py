@@ -84,7 +84,7 @@ class Tray(QSystemTrayIcon):
         self._refresh()
 
     def _mode_action(self, mode: WindowMode) -> Action:
-        action = Action(self._appearance, f"tray.mode.{mode}", self._modes)
+        action = Action(self._appearance, f"modes.name.{mode}", self._modes)
         action.setCheckable(True)
         action.triggered.connect(lambda: self.mode_wanted.emit(mode))
         self._modes.addAction(action)

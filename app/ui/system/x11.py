@@ -73,11 +73,8 @@ class X11Hotkeys(Hotkeys):
                 self._last_release = (keycode, time)
             elif kind == _KEY_PRESS:
                 purpose = self._held.get((keycode, modifiers & sum(_BITS.values())))
-                is_repeat = self._last_release == (
-                    keycode,
-                    time,
-                )  # a held key is released and pressed at once
-                if purpose is Purpose.STOP or (purpose and not is_repeat):
+                is_repeat = self._last_release == (keycode, time)  # X11 releases a held key to repeat it
+                if purpose and not is_repeat:
                     self.pressed.emit(purpose)
         if self._connection.is_broken:
             self._arrivals.setEnabled(False)  # a closed socket is readable for ever
