@@ -18,6 +18,8 @@ from scheduler.triggers import DutyError
 _MARKS = {ItemStatus.PENDING: " ", ItemStatus.DONE: "x", ItemStatus.DISMISSED: "-"}
 _STATUSES = dict.fromkeys("xX✓✔√", ItemStatus.DONE) | {"-": ItemStatus.DISMISSED}
 _DEEPEST = 100  # levels of blocks; the parser would drop what lies deeper
+_PIECE = 500  # lines
+_NOTE_BLOCKS = ("blockquote_open", "fence")
 
 _PUNCTUATION = re.compile(r"([\\`*_\[\]<>&#!|~$])")
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n\w[\w -]*:.*?\n---[ \t]*$", re.DOTALL | re.MULTILINE)
@@ -68,12 +70,7 @@ def read_markdown(text: str) -> list[dict[str, object]]:
     text = _FRONT_MATTER.sub("", printable(text))
     text = _LINE_START.sub(lambda start: start[0].translate(_PLAIN_SPACES), text)
     text = _LOOSE_BULLET.sub(r"\1- ", text)
-    parser = MarkdownIt("commonmark", {"maxNesting": _DEEPEST})
-    # With no indented code, a list may be indented by any amount. Words are parsed only where needed.
-    tokens = parser.disable(["code", "reference", "inline"]).parse(text)
-    if any(token.level >= _DEEPEST - 1 for token in tokens):
-        raise DutyError("checklist.file.too_deep")
-    entries = _entries(tokens, text.split("\n"))
+    entries = _entries(_blocks(text.split("\n")))
     words = MarkdownIt("commonmark", {"html": False})
     has_sections = len({entry.heading for entry in entries}) > 1
     records = [_record(entry, words, has_sections) for entry in entries]
@@ -83,27 +80,52 @@ def read_markdown(text: str) -> list[dict[str, object]]:
     return records
 
 
-def _entries(tokens: Sequence[Token], lines: Sequence[str]) -> list[_Entry]:
+def _blocks(lines: Sequence[str]) -> Iterator[Token]:
+    """A quotation's or a fence's own lines are given as its content.
+
+    It is parsed piece by piece: collecting the garbage of a long file's tokens would hold up every thread.
+    """
+    # With no indented code, a list may be indented by any amount. Words are parsed only where needed.
+    parser = MarkdownIt("commonmark", {"maxNesting": _DEEPEST}).disable(["code", "reference", "inline"])
+    start, length = 0, _PIECE
+    while start < len(lines):
+        piece = lines[start : start + length]
+        tokens = parser.parse("\n".join(piece))
+        taken = len(piece)
+        if start + length < len(lines):  # the last outermost item may go on in the next piece
+            outermost = (each for each in tokens if each.type == "list_item_open" and each.level == 1)
+            taken = max((each.map[0] for each in outermost if each.map), default=0)
+        for token in tokens:
+            if token.map and token.map[0] >= taken:
+                break
+            if token.level >= _DEEPEST - 1:
+                raise DutyError("checklist.file.too_deep")
+            if token.type in _NOTE_BLOCKS and token.map:
+                token.content = "\n".join(piece[slice(*token.map)])
+            yield token
+        start, length = start + taken, _PIECE if taken else 2 * length
+
+
+def _entries(tokens: Iterator[Token]) -> list[_Entry]:
     entries: list[_Entry] = []
     entry: _Entry | None = None
     heading = ""
-    remaining = iter(tokens)
-    for token in remaining:
+    for token in tokens:
         if token.type == "list_item_open":
             entry = _Entry(heading, entry)
             entries.append(entry)
         elif entry is None:
             if token.type == "heading_open":
-                heading = next(remaining).content
+                heading = next(tokens).content
         elif token.type == "list_item_close":
             entry = entry.parent
         elif token.type in ("inline", "html_block"):
             first, *rest = _COMMENT.sub("", token.content).strip().split("\n")
             entry.notes += map(str.strip, [first, *rest] if entry.text else rest)
             entry.text = entry.text or first
-        elif token.type in ("blockquote_open", "fence") and token.map is not None:
-            entry.notes += (_QUOTE_MARK.sub("", line) for line in lines[slice(*token.map)])
-            while token.nesting and next(remaining).level > token.level:
+        elif token.type in _NOTE_BLOCKS:
+            entry.notes += (_QUOTE_MARK.sub("", line) for line in token.content.split("\n"))
+            while token.nesting and next(tokens).level > token.level:
                 pass  # a list inside a quotation is part of the notes
     return entries
 

@@ -77,7 +77,8 @@ class Strip(QFrame):
 
 
 class ChecklistPanel(QWidget):
-    visibility_changed = Signal()
+    appeared = Signal()
+    disappeared = Signal()
 
     def __init__(self, appearance: Appearance) -> None:
         super().__init__()
@@ -148,10 +149,10 @@ class ChecklistPanel(QWidget):
             button.setEnabled(name in possible)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.visibility_changed.emit()
+        self.appeared.emit()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.visibility_changed.emit()
+        self.disappeared.emit()
 
     def _add_item_actions(self) -> None:
         self.item_menu = QMenu(self)

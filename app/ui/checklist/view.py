@@ -94,8 +94,9 @@ class ItemView(QTableView):
             self.scrollTo(self.currentIndex())
 
     def focusInEvent(self, event: QFocusEvent) -> None:
+        if self.current is None:
+            self.setCurrentIndex(self.indexAt(QPoint(0, 0)))
         super().focusInEvent(event)
-        self.setCurrentIndex(self.currentIndex())  # Qt makes the first row current without selecting it
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._end_drag()

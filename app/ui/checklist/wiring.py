@@ -59,7 +59,9 @@ class ChecklistWiring(QObject):
 
     def _connect(self) -> None:
         panel = self._panel
-        panel.visibility_changed.connect(self._show_afresh)
+        panel.appeared.connect(self._companion.duties.refresh)  # another process may have written
+        panel.appeared.connect(self._show_afresh)
+        panel.disappeared.connect(self._describer.rest)
         panel.search.textChanged.connect(self._filter)
         panel.status.chosen.connect(self._filter)
         panel.field.textChanged.connect(self._preview_entry)
@@ -97,7 +99,6 @@ class ChecklistWiring(QObject):
     def _show(self) -> None:
         panel = self._panel
         if not panel.isVisible():
-            self._describer.rest()
             return
         items, status = self._checklist.items(), panel.status.value
         counts: dict[str, int] = {ALL: len(items)}
@@ -136,7 +137,7 @@ class ChecklistWiring(QObject):
 
     def _entry(self) -> AddItem:
         text = self._panel.field.text()
-        return AddItem(text) if self._keeps_words else read_entry(text, self._describer.now())
+        return AddItem(text) if self._keeps_words or not text else read_entry(text, self._describer.now())
 
     def _preview_entry(self) -> None:
         self._keeps_words = self._keeps_words and bool(self._panel.field.text())

@@ -71,7 +71,9 @@ def test_nagaagents_file_is_read_in_local_time(take, encoding):
     assert second.created_at == datetime(2026, 1, 13, 7, tzinfo=UTC)
 
 
-def test_other_editors_lists_are_read(take):
+@pytest.mark.parametrize("piece", [1, 3, 500])
+def test_other_editors_lists_are_read_however_they_are_cut_into_pieces(take, monkeypatch, piece):
+    monkeypatch.setattr("scheduler.checklist.markdown_format._PIECE", piece)
     text = """---
 tags:
   - not an item

@@ -1,0 +1,122 @@
+"""How long the checklist's panel holds up the event loop with 10,000 items, and what they cost at rest.
+
+Run from the repository's root, with a display: python -m tests.benchmarks.checklist
+"""
+
+import asyncio
+import gc
+import os
+import tempfile
+import time
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication
+
+from app.storage import paths
+from app.storage.database import Database
+from app.ui.launch import make_event_loop
+from app.ui.look.appearance import prepare_application
+from scheduler.checklist.item import Item, ItemStatus
+from scheduler.checklist.transfer import Format, exported
+from tests.app.ui.helpers import open_session
+from tests.scheduler.checklist.lists import fill, open_checklist
+
+COUNT = 10_000
+REST = 10  # s
+CONTENTS = (
+    "Put the red cube in the box",
+    "Order spare servos, batch {}",
+    "给第 {} 盆花浇水",
+    "Call supplier {}",
+)
+
+
+def many_items():
+    now = datetime.now(UTC)
+    return [
+        Item(
+            CONTENTS[number % 4].format(number),
+            now,
+            status=ItemStatus.DONE if number % 2 and number > 100 else ItemStatus.PENDING,
+            notes="Ask about the 7.4 V kind" if number % 3 == 0 else "",
+            due=now + timedelta(days=1, hours=number) if number % 5 == 0 else None,
+        )
+        for number in range(COUNT)
+    ]
+
+
+async def report(name, action, is_over=lambda: True):
+    """Prints the longest gap between two turns of the loop, with the painting that follows the action."""
+    began = time.perf_counter()
+    asyncio.get_running_loop().call_soon(action)
+    longest, over_at = 0.0, None
+    while over_at is None or time.perf_counter() < over_at + 0.5:
+        start = time.perf_counter()
+        await asyncio.sleep(0.001)
+        longest = max(longest, time.perf_counter() - start)
+        over_at = over_at or (time.perf_counter() if is_over() else None)
+    print(f"{name:28} longest stall {longest * 1000:4.0f} ms, over in {over_at - began:5.2f} s")
+
+
+async def report_rest(name):
+    await asyncio.sleep(2)
+    before = time.process_time()
+    await asyncio.sleep(REST)
+    print(f"{name:28} {100 * (time.process_time() - before) / REST:.2f}% of a core")
+
+
+async def measure(folder):
+    for name in ("list.json", "list.md"):
+        (folder / name).write_bytes(exported(many_items(), Format.of(Path(name)), datetime.now(UTC)))
+    async with open_session() as session:
+        window, checklist = session.window, session.companion.checklist
+        panel, view = window.side.checklist, window.side.checklist.view
+        gc.freeze()  # as at a real launch
+        window.open_side("checklist")
+        await report_rest("at rest, no items")
+        await report("load the grammar, once", lambda: [*map(session.companion.is_arm_job, CONTENTS)])
+
+        def says(words):
+            return lambda: panel.news.label.text().startswith(words)
+
+        for name in ("list.md", "list.json"):
+            checklist.delete(*(item.id for item in checklist.items()))
+            path = str(folder / name)
+            await report(
+                f"import {name}", lambda path=path: panel.chooser.fileSelected.emit(path), says("Imported")
+            )
+        assert len(checklist.items()) == COUNT
+        await report("import it again", lambda: panel.chooser.fileSelected.emit(path), says("Imported: 0"))
+        await report(
+            "export", lambda: panel.saver.fileSelected.emit(str(folder / "out.json")), says("Exported")
+        )
+        await report_rest(f"at rest, {COUNT} items")
+
+        window.open_side("timeline")
+        await report("open the tab", lambda: window.open_side("checklist"))
+        await report("filter", lambda: panel.search.setText("servos kind"))
+        await report("clear the filter", panel.search.clear)
+        await report("scroll to the end", view.scrollToBottom)
+        await report("type", lambda: panel.field.setText("call Bob tomorrow at 9"))
+        await report("add", panel.add_button.click)
+        for name in ("tick", "move_up", "delete", "clear"):
+            await report(name.replace("_", " "), panel.commands[name].trigger)
+        await report("undo the clearing", panel.undo_button.click, says("Deleted “"))
+        with closing(Database(paths.database_path())) as database:
+            fill(open_checklist(database), "from another process")
+        await report("take in an outside change", checklist.refresh)
+
+    with closing(Database(paths.database_path())) as database:
+        began = time.perf_counter()
+        open_checklist(database)
+        print(f"{'read at launch':28} {1000 * (time.perf_counter() - began):.0f} ms")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as os.environ["DESKHAND_HOME"]:
+        loop = make_event_loop(QApplication([]))
+        prepare_application()
+        loop.run_until_complete(measure(Path(os.environ["DESKHAND_HOME"])))
+        loop.close()
