@@ -18,6 +18,7 @@ from scheduler.language.words import Words
 from scheduler.triggers import Once
 
 _DAYS = {"day", "weekdays", "dates"}
+_SHAPES_A_REPEAT = REPEATING | CONDITIONS | _DAYS | {"limit", "early"}
 
 
 @dataclass(frozen=True)
@@ -65,13 +66,11 @@ class Errand:
         taken = []
         for stretch in free:
             is_another = lexicon.search("another_errand", self.content[: stretch.start])
-            if is_another and said and stretch.slots & (PRECISE | _DAYS):
+            if is_another and said - {"early"} and stretch.slots & (PRECISE | _DAYS):
                 raise BadTime(Fault.UNEVEN)  # "at 5 to call mum and at 6 to cook"
             if stretch.slots == {"limit"} and not repeats:
                 continue  # "wait until Friday"
-            if not said & PRECISE or stretch.slots & REPEATING:
-                taken.append(stretch)
-            elif repeats and stretch.slots & (CONDITIONS | _DAYS | {"limit"}):
+            if not said & PRECISE or stretch.slots & (_SHAPES_A_REPEAT if repeats else {"early"}):
                 taken.append(stretch)
             elif self.is_deed and said == {"clock"} and stretch.slots & _DAYS:
                 raise BadTime(Fault.UNCLEAR)  # "at 8 to pack for the trip tomorrow": today or tomorrow?

@@ -15,7 +15,7 @@ from scheduler.triggers import OnEvent
 
 
 def read_job(words: Words, lexicon: Lexicon, now: datetime) -> Later | None:
-    times = find_stretches(words, lexicon)
+    times = [each for each in find_stretches(words, lexicon) if not lexicon.search("no_job_time", each.words)]
     job = words
     for stretch in reversed(times):
         job = job.without(stretch.start, stretch.end)
@@ -48,7 +48,7 @@ def _covers_all(time: Stretch, words: Words, job: Words, lexicon: Lexicon) -> bo
         return False
     if after:
         return bool(lexicon.starts("inner_job_time", before) and time.slots & (PRECISE | REPEATING))
-    return not lexicon.search("owns_time_before", before)
+    return not any(lexicon.search(name, before) for name in ("owns_time_before", "states_time_before"))
 
 
 def _names_a_time(times: list[Stretch], timing: Timing) -> bool:

@@ -109,4 +109,4 @@ def lexicons_for(words: Words) -> list[Lexicon]:
     """In the order to try them. English may carry a few Chinese words: "remind me to 浇花"."""
     if not _HAN.search(words.plain):
         return [lexicon("en")]
-    return [lexicon("zh"), lexicon("en")] if re.match("[a-z]+ ", words.plain) else [lexicon("zh")]
+    return [lexicon("en"), lexicon("zh")] if re.match("[a-z]+ ", words.plain) else [lexicon("zh")]

@@ -70,7 +70,7 @@ def _order(sentence: Words, lexicon: Lexicon, now: datetime) -> Order | None:
         if not lexicon.search("asks_politely", sentence):
             return None
         words = lexicon.without_politeness(words[: asks.start()])
-    if lexicon.search("no_order", words):
+    if lexicon.search("no_order", words) or lexicon.starts("supposes", words):
         return None
     readers = (read_addition, read_mark, read_timer, read_reminder, read_job)
     return next(filter(None, (read(words, lexicon, now) for read in readers)), None)

@@ -69,6 +69,8 @@ def _errand(before: Words, cue: Groups, after: Words, lexicon: Lexicon) -> Erran
     connector = lexicon.starts("connector", content)
     if unread := _unread_time(content, lexicon, has_connector=connector is not None):
         return Doubt(Fault.UNCLEAR, " ".join([*(each.words.own for each in own_times), unread.own]))
+    if lexicon.search("another_sentence", content):
+        return None
     is_deed = connector is not None and connector.lastgroup is not None
     watches = bool(slots_of(times) & WATCHING)
     if "tell" in cue and not (watches or (is_deed and times)):
@@ -105,8 +107,8 @@ def _after_other_words(before: Words, unread: Words, after: Words, lexicon: Lexi
     if rest.trimmed() or not (times or find_stretches(before, lexicon)):
         return None
     # "I have a meeting at 3, remind me", "明天三点开会，记得提醒我"
-    ending = lexicon.search("before_cue", before)
-    return Errand(before[: ending.start()], times) if ending else None
+    opening, ending = lexicon.starts("own_errand", before), lexicon.search("before_cue", before)
+    return Errand(before[opening.end() if opening else 0 : ending.start() if ending else None], times)
 
 
 def _unread_time(content: Words, lexicon: Lexicon, *, has_connector: bool) -> Words | None:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from scheduler.language.day_times import readings
 from scheduler.language.moments import moment_of
 from scheduler.language.quantities import DAY, HOUR, BadTime, Fault
-from scheduler.language.slots import WATCHING
+from scheduler.language.slots import REPEATING, WATCHING
 from scheduler.language.timing import LAST_DATE, Timing
 from scheduler.triggers import Cron, DutyError, Every, FileChange, Once, OnEvent, ProcessEnd, Trigger
 
@@ -18,18 +18,27 @@ def trigger_of(timing: Timing, now: datetime) -> Trigger:
     """Raises BadTime unless it uses every word of the timing."""
     if "vague" in timing:
         raise BadTime(Fault.UNCLEAR)
+    if not any(slot in timing for slot in WATCHING | REPEATING):
+        return _once(timing, now)
+    if "early" in timing:
+        raise BadTime(Fault.UNEVEN)
     try:
         if any(slot in timing for slot in WATCHING):
             return _watch(timing)
-        if "period" in timing or "on_the_hour" in timing:
-            return _periodic(timing)
-        if "each" in timing or "uneven" in timing:
-            return _on_days(timing, now)
+        return _periodic(timing) if "period" in timing or "on_the_hour" in timing else _on_days(timing, now)
     except DutyError as error:
         raise BadTime(Fault.IMPOSSIBLE) from error
+
+
+def _once(timing: Timing, now: datetime) -> Once:
     if "start" in timing:  # "between 2 and 4" is no moment
         raise BadTime(Fault.UNCLEAR)
-    return Once(moment_of(timing, now))
+    once = Once(moment_of(timing, now))
+    if "early" not in timing:
+        return once
+    if (seconds := timing.seconds("early")) >= once.at.timestamp() - now.timestamp():
+        raise BadTime(Fault.PAST)
+    return Once(once.at - timedelta(seconds=seconds))
 
 
 def _watch(timing: Timing) -> Trigger:

@@ -2,7 +2,8 @@
 
 The slots are the named groups of the patterns in resources/schedules/*/times.toml:
 
-- `delay`, `months`, `ago`: a distance from now; `day`, `week`, `month_offset`, `year_offset`: "tomorrow", "next"
+- `delay`, `months`, `ago`: a distance from now; `early`: a distance before the rest
+- `day`, `week`, `month_offset`, `year_offset`: "tomorrow", "next"
 - `year`, `month`, `dates`, `weekdays`: days by name; `clock`, `part`: the time of day
 - `period`, `on_the_hour`, `each`, `cycle`: how it repeats
 - `path`, `pid`, `program`, `event`: what it waits for
@@ -12,7 +13,8 @@ The slots are the named groups of the patterns in resources/schedules/*/times.to
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from scheduler.language.lexicon import Groups, Lexicon
@@ -85,7 +87,15 @@ def _pieces(words: Words, lexicon: Lexicon) -> list[_Piece]:
         _Piece(found.start() + found[0].startswith(" "), found.end(), strength, words.groups(found))
         for strength in _STRENGTHS
         for form in lexicon.forms(strength, whole_words=True)
-        for found in form.finditer(words.plain)
+        for found in _overlapping_matches(form, words.plain)
         if not any(found.start() in quotation for quotation in quotations)
     ]
     return sorted(pieces, key=lambda piece: (piece.start, -piece.end))
+
+
+def _overlapping_matches(form: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
+    """In "今晚十点", "晚十点" loses to "今晚", and "十点" must still be found."""
+    found = form.search(text)
+    while found:
+        yield found
+        found = form.search(text, found.start() + 1)

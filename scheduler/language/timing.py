@@ -39,8 +39,8 @@ class Timing:
         return self._slots[slot][0]
 
     def allow_only(self, *slots: str, fault: Fault = Fault.UNCLEAR) -> None:
-        """Every word of time must be accounted for."""
-        if self._slots.keys() - CONDITIONS - set(slots):
+        """Every word of time must be accounted for. Conditions and `early` go with anything."""
+        if self._slots.keys() - CONDITIONS - {"early", *slots}:
             raise BadTime(fault)
 
     def meaning(self, slot: str, table: str = "") -> str:
