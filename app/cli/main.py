@@ -10,6 +10,7 @@ from pathlib import Path
 import click
 
 from app.cli.checklist import checklist
+from app.cli.duties import duties
 from app.cli.evaluate import evaluate
 from app.cli.shared import BAD_INPUT, NOT_FULFILLED, json_option, scene_option
 from app.cli.trace import trace
@@ -87,6 +88,7 @@ def do(
 
 
 deskhand.add_command(checklist)
+deskhand.add_command(duties)
 deskhand.add_command(evaluate)
 deskhand.add_command(trace)
 

@@ -1,10 +1,21 @@
-from PySide6.QtCore import QObject
+"""Joins the Duties panel, and the duty cards in the chat, to the Companion."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QWidget
 
 from app.core.companion import Companion
+from app.core.events import DutyCard, Event
+from app.ui.chat.transcript import Insert
+from app.ui.duties.board import Board
+from app.ui.duties.card import DutyCardView
+from app.ui.duties.pages import DetailsWiring, EditorWiring, OverviewWiring
 from app.ui.look.appearance import Appearance
 from app.ui.preferences import Preferences
 from app.ui.side.wiring import Start
-from app.ui.window import MainWindow
+from app.ui.window import CONVERSATION, MainWindow
+from scheduler.duty import Duty
 
 
 class DutiesWiring(QObject):
@@ -17,3 +28,68 @@ class DutiesWiring(QObject):
         start: Start,
     ) -> None:
         super().__init__()
+        self.board = Board(companion, appearance, preferences)
+        self._window, self._appearance, self._panel = window, appearance, window.side.duties
+        self._overview = OverviewWiring(self._panel.overview, self.board, preferences)
+        self._details = DetailsWiring(self._panel.details, self.board)
+        self._editor = EditorWiring(self._panel.editor, self.board, appearance)
+        self._connect_pages()
+        companion.subscribe(self._hear)
+
+    def _connect_pages(self) -> None:
+        overview, details = self._panel.overview, self._panel.details
+        overview.list.opened.connect(self._show_details)
+        overview.new_button.clicked.connect(lambda: self._show_editor(None))
+        details.back_button.clicked.connect(self._show_overview)
+        details.edit_button.clicked.connect(lambda: self._show_editor(self._details.duty))
+        details.delete_button.clicked.connect(self._delete_shown)
+        # Queued, since the page may find its duty gone in the very act of being shown.
+        self._details.gone.connect(self._leave_details, Qt.ConnectionType.QueuedConnection)
+        self._editor.closed.connect(self._show_details)
+
+    def _hear(self, event: Event) -> None:
+        self.board.hear(event)
+        if not isinstance(event, DutyCard) or event.conversation != CONVERSATION:
+            return
+        if (standing := self.board.duties.standing(event.duty_id)) is not None:
+            self._window.chat.add_insert(Insert(lambda: self._card(standing.duty)))
+
+    def _card(self, duty: Duty) -> DutyCardView:
+        card = DutyCardView(self._appearance, self.board, duty)
+        card.details_wanted.connect(self._open_from_card)
+        return card
+
+    def _open_from_card(self, duty_id: str) -> None:
+        self._window.open_side("duties")
+        if self._panel.currentWidget() is not self._panel.editor or not self._editor.is_touched:
+            self._show_details(duty_id)
+
+    def _show_overview(self) -> None:
+        self._turn_to(self._panel.overview, self._panel.overview.list)
+
+    def _show_details(self, duty_id: str) -> None:
+        if self._details.open(duty_id):
+            self._turn_to(self._panel.details, self._panel.details.back_button)
+        else:
+            self._show_overview()
+
+    def _leave_details(self) -> None:
+        if self._panel.currentWidget() is self._panel.details and self._details.duty is None:
+            self._show_overview()
+
+    def _show_editor(self, duty: Duty | None) -> None:
+        self._editor.open(duty)
+        self._turn_to(self._panel.editor, self._panel.editor.action.text)
+        self._panel.editor.action.text.setFocus()
+
+    def _delete_shown(self) -> None:
+        if self._details.duty is not None:
+            with self._panel.details.problem.catching():
+                self._overview.delete(self._details.duty.id)
+                self._show_overview()
+
+    def _turn_to(self, page: QWidget, first: QWidget) -> None:
+        had_focus = self._panel.isAncestorOf(self._window.focusWidget() or self._window)
+        self._panel.setCurrentWidget(page)
+        if had_focus:
+            first.setFocus()
