@@ -10,6 +10,7 @@ from typing import Protocol
 
 from app.core.clock import Clock
 from app.core.conversation import Command, Conversation, Reading
+from app.core.duties.requests import is_for_the_arm
 from app.core.events import Draft, Role
 from app.core.turn import Reader, Turn
 from app.core.wording import Wording, as_plain_text
@@ -20,6 +21,7 @@ from robot.language.request import Request, Unread
 from robot.phrase import Phrase
 from robot.tasks.outcome import Finding, Result, Status
 from robot.world.desk import Desk
+from scheduler.language.orders import Later
 
 DRAFT_INTERVAL = 0.05  # s
 
@@ -47,12 +49,12 @@ class Consultation:
         self._recent = tuple(conversation.recent)[:-1]  # the last is this very sentence
         self._written = ""
 
-    async def run(self, unread: Unread, passage: Passage | None) -> Reading | Turn:
+    async def run(self, unread: Unread, passage: Passage | None, later: Later | None) -> Reading | Turn:
         """`unread` and `passage` are what could be said offline, should the model fail."""
         conversation = self._conversation
         self._show("")
         try:
-            outcome = await conversation.think(self._talk(passage) if passage else self._read())
+            outcome = await conversation.think(self._talk(passage) if passage else self._read(later))
         except ModelError as error:
             return self._fall_back(error.reason, unread, passage)
         finally:
@@ -67,13 +69,18 @@ class Consultation:
                 return self._reply(Reader.MODEL, Finding(Result.UNREAD, outcome.reason))
         return self._end(outcome, Status.ANSWERED)
 
-    async def _read(self) -> Reading | Unread | Phrase:
+    async def _read(self, later: Later | None) -> Reading | Unread | Phrase:
+        """A model's request has no place for a time, so it is given the words without theirs."""
         began, language = self._clock.monotonic(), self._conversation.language
-        reading = await read_with_model(self._model, self._command.text, self._desk, language, self._recent)
+        words = later.words if later else self._command.text
+        reading = await read_with_model(self._model, words, self._desk, language, self._recent)
         match reading.meaning:
             case Request() as request:
                 seconds, is_doubted = self._clock.monotonic() - began, self._model.confirm_readings
-                return Reading(self._command, request, Reader.MODEL, seconds, reading.repairs, is_doubted)
+                later = later if is_for_the_arm(request) else None
+                return Reading(
+                    self._command, request, Reader.MODEL, seconds, reading.repairs, is_doubted, later
+                )
             case Unread() as unread:
                 return unread
         return await self._talk(None)

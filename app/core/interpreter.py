@@ -8,7 +8,7 @@ from dataclasses import replace
 from app.core.clock import Clock
 from app.core.consultation import Consultation, Model, answer_with
 from app.core.conversation import Command, Conversation, Reading
-from app.core.duties.requests import is_for_the_arm, read_job
+from app.core.duties.requests import read_job
 from app.core.routines import about_routines
 from app.core.turn import Reader, Turn
 from app.manual import look_up
@@ -101,10 +101,7 @@ class Interpreter:
         passage = None if self.is_model_only else look_up(command.text, conversation.language)
         if self.model is not None:
             consultation = Consultation(self.model, command, conversation, desk, self._clock)
-            reading = await consultation.run(unread, passage)
-            # A model's request has no place for a time, and must not be carried out now for lack of one.
-            is_deferred = isinstance(reading, Reading) and is_for_the_arm(reading.request)
-            return replace(reading, later=later) if isinstance(reading, Reading) and is_deferred else reading
+            return await consultation.run(unread, passage, later)
         if passage is not None:
             return answer_with(
                 command.text, passage.cited(conversation.language), conversation, Reader.GRAMMAR

@@ -201,6 +201,7 @@ async def test_a_models_reading_keeps_its_time_and_is_confirmed_before_it_first_
         home = Household()
         home.companion.set_model(chat_model(server.settings()))
         assert (await home.say("every 2 minutes banish yon scarlet trinket")).status is Status.SCHEDULED
+        assert "minutes" not in server.requests[0].body["messages"][-1]["content"]
     await home.wait(seconds=125)
     assert (home.arm.ticks, len(home.asked)) == (0, 1)
     await home.say("yes")

@@ -20,6 +20,8 @@ def desk_for(case):
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: " / ".join(case["say"]))
 def test_our_sentences(case):
+    if case.get("status") == ["scheduled"]:  # the scheduler's to read; here the time must not be passed over
+        case = {**case, "status": ["not_understood"]}
     assert faults_of(case, desk_for(case)) == []
 
 
