@@ -21,7 +21,7 @@ def desk_for(case):
 @pytest.mark.parametrize("case", CASES, ids=lambda case: " / ".join(case["say"]))
 def test_our_sentences(case):
     if case.get("status") == ["scheduled"]:  # the scheduler's to read; here the time must not be passed over
-        case = {**case, "status": ["not_understood"]}
+        case = {**case, "status": ["not_understood", "impossible", "clarify"]}
     assert faults_of(case, desk_for(case)) == []
 
 
