@@ -1,0 +1,1 @@
+"""Where pictures of the desk come from."""
