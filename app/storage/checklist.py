@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
 from pydantic import TypeAdapter
@@ -27,6 +27,14 @@ def _format() -> TypeAdapter[Item]:
     return TypeAdapter(Item)
 
 
+def _parse(item_id: str, body: bytes) -> Item | None:
+    try:
+        item = checked(_format().validate_json(body))
+    except ValueError:  # pydantic's, or a DutyError
+        return None
+    return item if item.id == item_id else None
+
+
 class ChecklistStore:
     def __init__(self, database: Database) -> None:
         self.damaged: Mapping[str, str] = {}
@@ -35,9 +43,12 @@ class ChecklistStore:
         self._parsed: dict[str, tuple[bytes, Item]] = {}
 
     def load(self) -> list[Item]:
-        parsed, damaged = {}, {}
+        parsed: dict[str, tuple[bytes, Item]] = {}
+        damaged = {}
         for item_id, body in self._rows(_SELECT):
-            if (item := self._parse(item_id, body)) is not None:
+            if (known := self._parsed.get(item_id)) is not None and known[0] == body:
+                parsed[item_id] = known
+            elif (item := _parse(item_id, body)) is not None:
                 parsed[item_id] = body, item
             else:
                 damaged[item_id] = body.decode(errors="replace")
@@ -53,7 +64,7 @@ class ChecklistStore:
         bodies = {item.id: _format().dump_json(item) for item in items}  # before the database is locked
         with self._database.transaction():
             for item_id, body in self._rows(f"{_SELECT} {_AMONG}", json.dumps(list(final))):
-                if (stored := self._parse(item_id, body)) is None:
+                if (stored := _parse(item_id, body)) is None:
                     self._set_aside(item_id)
                 else:
                     final[item_id] = merge(final[item_id], stored)
@@ -70,18 +81,9 @@ class ChecklistStore:
         self._database.execute(f"DELETE FROM checklist {_AMONG}", json.dumps(list(item_ids)))
         self.damaged = {item_id: body for item_id, body in self.damaged.items() if item_id not in item_ids}
 
-    def _rows(self, query: str, *values: str) -> list[tuple[str, bytes]]:
+    def _rows(self, query: str, *values: str) -> Iterator[tuple[str, bytes]]:
         rows = self._database.execute(query, *values)
-        return [(item_id.decode(errors="replace"), body) for item_id, body in rows]
-
-    def _parse(self, item_id: str, body: bytes) -> Item | None:
-        if (known := self._parsed.get(item_id)) is not None and known[0] == body:
-            return known[1]
-        try:
-            item = checked(_format().validate_json(body))
-        except ValueError:  # pydantic's, or a DutyError
-            return None
-        return item if item.id == item_id else None
+        return ((item_id.decode(errors="replace"), body) for item_id, body in rows)
 
     def _set_aside(self, item_id: str) -> None:
         """A damaged row gives up its id, but may hold words that the user still wants."""
