@@ -179,6 +179,7 @@ class Bubble(Surface):
         widths += [each.sizeHint().width() for each in (self.earlier, *self.choices) if not each.isHidden()]
         width = min(max(max(widths) + _AROUND_THE_TEXT, _NARROWEST), _WIDEST)
         self._layout.invalidate()
+        self._layout.activate()  # while it is hidden, inner layouts keep the heights of earlier texts
         size = QSize(width, self._layout.totalHeightForWidth(width))
         rect = geometry.next_to(size, self._anchor, desktop.screens())
         self.setGeometry(rect)

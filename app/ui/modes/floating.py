@@ -2,7 +2,18 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QEasingCurve, QEvent, QPoint, QRect, QRectF, Qt, QTimer, QVariantAnimation, Signal
+from PySide6.QtCore import (
+    QDeadlineTimer,
+    QEasingCurve,
+    QEvent,
+    QPoint,
+    QRect,
+    QRectF,
+    Qt,
+    QTimer,
+    QVariantAnimation,
+    Signal,
+)
 from PySide6.QtGui import (
     QCloseEvent,
     QEnterEvent,
@@ -29,6 +40,7 @@ from scheduler.conditions import WindowMode
 _CORNER = 20  # px
 _BEHIND_THE_FACE = 30  # px inside the ball's square, where the card starts and ends
 _SETTLE_MS = 400  # after the window manager has moved it
+_OWN_DOING_MS = 1500  # a move this soon after being arranged is an echo of that, not the user's wish
 
 
 class FloatingWindow(Surface):
@@ -49,6 +61,7 @@ class FloatingWindow(Surface):
         self.placement = self.placement_for(self.mode)
         self._area = self.placement.frame  # the window's, which in a transition holds both frames
         self._card = self._card_at_rest()
+        self._own_doing = QDeadlineTimer(0)
         self._is_dragged = self._is_known_to_manager = False
 
         self.strip = Strip(appearance, self)
@@ -156,6 +169,7 @@ class FloatingWindow(Surface):
 
     def _arrange(self, area: QRect) -> None:
         self._area, placement = area, self.placement
+        self._own_doing.setRemainingTime(_OWN_DOING_MS)
         self.setFixedSize(area.size())  # also tells a tiling window manager to let it float
         if desktop.can_place_windows():
             self.setGeometry(area)
@@ -216,8 +230,12 @@ class FloatingWindow(Surface):
         self._make_home(self.placement.ball.topLeft())
 
     def _accept_move(self) -> None:
-        if self.isVisible() and not self._is_dragged and self.geometry().topLeft() != self._area.topLeft():
+        if self.isHidden() or self._is_dragged or self.geometry().topLeft() == self._area.topLeft():
+            return
+        if self._own_doing.hasExpired():
             self._make_home(self.ball.mapToGlobal(QPoint()))
+        else:
+            self.setGeometry(self._area)  # while it is being mapped, Qt may be told of a place it never had
 
     def _make_home(self, wanted: QPoint) -> None:
         self.home = geometry.place(WindowMode.BALL, wanted, desktop.screens()).ball.topLeft()

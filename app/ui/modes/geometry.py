@@ -102,4 +102,8 @@ def next_to(size: QSize, anchor: Placement, screens: Sequence[QRect]) -> QRect:
     )
     places = [pushed_into(QRect(corner, size), screen) for corner in corners]
     # On a small screen something has to be covered, but never the ball, which holds Stop.
-    return min(places, key=lambda rect: (rect.intersects(ball), rect.intersects(frame)))
+    return min(places, key=lambda rect: (_area(rect & ball), _area(rect & frame)))
+
+
+def _area(rect: QRect) -> int:
+    return rect.width() * rect.height()

@@ -6,19 +6,21 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QObject, QPoint
+from PySide6.QtCore import QObject, QPoint, QRect
 from PySide6.QtWidgets import QApplication
 
 from app.core import events
-from app.core.events import Message, Role
+from app.core.events import Activity, Message, Role
 from app.ui.look.appearance import Appearance
 from app.ui.modes import desktop
 from app.ui.modes.bubble import Bubble, plain_text
+from app.ui.modes.geometry import Placement
 from app.ui.modes.switcher import Switcher
 from app.ui.window import CONVERSATION, MainWindow
 from scheduler.conditions import WindowMode
 
 _WITHOUT_CHAT = (WindowMode.BALL, WindowMode.COMPACT)
+_CORNER_MARGIN = QPoint(16, 8)  # px
 
 
 class Herald(QObject):
@@ -56,7 +58,7 @@ class Herald(QObject):
             case events.WatchingChanged(is_watching):
                 self.show_signs(is_watching=is_watching)
             case events.ActivityChanged(activity, detail):
-                if self._floating.ball.signs.activity in (events.Activity.HALTED, events.Activity.LOST):
+                if self._floating.ball.signs.activity in (Activity.HALTED, Activity.LOST):
                     self.bubble.clear()  # it told of the halt
                 self.show_signs(activity=activity)
                 if detail and self._switcher.mode in _WITHOUT_CHAT:
@@ -78,23 +80,25 @@ class Herald(QObject):
             self._question = message
         if self._switcher.is_chat_being_read:
             return
-        is_news = message.is_unprompted or (bool(message.choices) and mode is WindowMode.BALL)
-        # A confirmation shows by itself that it waits, and only for as long as it does.
-        if is_news and not (
-            message.choices and self._floating.ball.signs.activity is events.Activity.WAITING
-        ):
+        # A confirmation has a dialog to show that it waits, and only for as long as it does.
+        has_dialog = bool(message.choices) and self._floating.ball.signs.activity is Activity.WAITING
+        if not has_dialog and (message.is_unprompted or (message.choices and mode is WindowMode.BALL)):
             self.show_signs(has_unread=True)
+        text = plain_text(message.text)
         if mode in _WITHOUT_CHAT:
-            self.bubble.say(plain_text(message.text), message.choices if mode is WindowMode.COMPACT else ())
-        elif mode is WindowMode.CLASSIC and message.is_unprompted:
-            self._alert(plain_text(message.text))
-
-    def _alert(self, text: str) -> None:
-        if not self._notify(text):
+            self.bubble.say(text, message.choices if mode is WindowMode.COMPACT else ())
+        # Wayland keeps no window on top, so there the ball may be covered too.
+        may_be_covered = mode is WindowMode.CLASSIC or not desktop.can_place_windows()
+        if message.is_unprompted and may_be_covered and not self._notify(text):
             QApplication.alert(self._window)
-            if desktop.can_place_windows():
-                self._anchor_bubble()
-                self.bubble.say(text)
+            if not has_dialog and desktop.can_place_windows():
+                self._say_in_corner(text)
+
+    def _say_in_corner(self, text: str) -> None:
+        corner = self._window.screen().availableGeometry().bottomRight() - _CORNER_MARGIN
+        spot = QRect(corner, corner)
+        self.bubble.follow(Placement(spot, spot), has_tail=False)
+        self.bubble.say(text)
 
     def _tell_notice(self, text: str) -> None:
         if self._switcher.mode in _WITHOUT_CHAT:
@@ -119,4 +123,4 @@ class Herald(QObject):
         placement = self._floating.placement
         if not desktop.can_place_windows():  # there a popup goes by where Qt believes its parent is
             placement = placement.moved(self._floating.mapToGlobal(QPoint()))
-        self.bubble.follow(placement, has_tail=self._switcher.mode is not WindowMode.CLASSIC)
+        self.bubble.follow(placement)

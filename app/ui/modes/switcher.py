@@ -56,6 +56,7 @@ class Switcher(QObject):
         self._focus_lost = QTimer(self, singleShot=True, interval=_FOCUS_GRACE_MS)
         self._focus_lost.timeout.connect(self._collapse_if_left)
         self._connect()
+        appearance.language_changed.connect(self._copy_placeholder)
 
     @property
     def field(self) -> MessageField:
@@ -138,6 +139,7 @@ class Switcher(QObject):
         window, floating, menu = self._window, self.floating, self.menu
         window.header.shrink_button.clicked.connect(lambda: self.set_mode(WindowMode.BALL))
         window.needed.connect(lambda: self.set_mode(WindowMode.CLASSIC))
+        window.chat.said.connect(lambda: self.field.setFocus())  # the chat has taken it, even if hidden
         window.destroyed.connect(floating.deleteLater)
         window.confirmation_dialog.relay.began.connect(self.summon)
         floating.mode_wanted.connect(self.set_mode)
@@ -174,9 +176,12 @@ class Switcher(QObject):
         if self.mode is WindowMode.FULL and not self._is_chat_lent:
             self._is_chat_lent = True
             self._window.lend_chat(self.floating.seats)
-        # It says when requests are only previewed.
-        self.floating.strip.field.setPlaceholderText(self._window.chat.composer.field.placeholderText())
+        self._copy_placeholder()
         self.floating.show_mode(self.mode)
+
+    def _copy_placeholder(self) -> None:
+        """It says when requests are only previewed."""
+        self.floating.strip.field.setPlaceholderText(self._window.chat.composer.field.placeholderText())
 
     def _return_chat(self) -> None:
         if self._is_chat_lent:

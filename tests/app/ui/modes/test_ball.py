@@ -110,6 +110,15 @@ def test_a_flood_of_messages_makes_one_bubble_of_plain_text(bubble):
     assert bubble.screen().availableGeometry().contains(bubble.geometry())
 
 
+def test_a_bubble_is_measured_afresh_for_each_text(bubble):
+    heights = []
+    for words in (20, 45, 20):
+        bubble.say("word " * words)
+        heights.append(bubble.height())
+        bubble.clear()
+    assert heights[0] == heights[2] < heights[1]
+
+
 def test_markdown_loses_its_markup_and_nothing_else():
     markdown = "**Two** \\*things\\* <b>:\n\n1. [tea](https://example.com)\n2. `a<b`\n\n- 浇花"
     assert plain_text(markdown) == "Two *things* <b>:\n1. tea\n2. a<b\n• 浇花"

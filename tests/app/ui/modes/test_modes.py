@@ -66,6 +66,13 @@ async def test_one_conversation_runs_through_all_four_modes_and_the_last_is_reme
         assert window.chat.transcript.messages[0].text == "put the cube in the box"
         assert window.chat.transcript.rows[-1].choices[0].isVisible()
 
+        click(floating.strip.chat_button)
+        await settled(switcher, WindowMode.COMPACT)
+        assert len(bubble.choices) == 3  # the question is still open
+        enter(floating.strip.field, "what is on the desk?")
+        await until(lambda: len(replies(window)) == 2)
+        assert QApplication.focusWidget() is floating.strip.field and not bubble.choices
+
         QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Escape)
         await settled(switcher, WindowMode.BALL)
         switcher.menu.checklist_action.trigger()
