@@ -20,8 +20,9 @@ from app.ui.launch import make_event_loop
 from app.ui.look.appearance import prepare_application
 from scheduler.checklist.item import Item, ItemStatus
 from scheduler.checklist.transfer import Format, exported
+from tests.app.cli.command import deskhand
 from tests.app.ui.helpers import open_session
-from tests.scheduler.checklist.lists import fill, open_checklist
+from tests.scheduler.checklist.lists import open_checklist
 
 COUNT = 10_000
 REST = 10  # s
@@ -104,8 +105,7 @@ async def measure(folder):
         for name in ("tick", "move_up", "delete", "clear"):
             await report(name.replace("_", " "), panel.commands[name].trigger)
         await report("undo the clearing", panel.undo_button.click, says("Deleted “"))
-        with closing(Database(paths.database_path())) as database:
-            fill(open_checklist(database), "from another process")
+        deskhand("checklist", "add", "from another process")
         await report("take in an outside change", checklist.refresh)
 
     with closing(Database(paths.database_path())) as database:

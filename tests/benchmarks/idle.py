@@ -94,10 +94,12 @@ def report(name, process, start_seconds, seconds):
     processes = [app, *app.children(recursive=True)]
     cpu = 100 * (cpu_seconds(processes) - before) / (time.perf_counter() - began)
     memory = [each.memory_full_info().pss / 1e6 for each in processes]
+    unshared = sum(each.memory_info().rss for each in processes) / 1e6  # the most that PSS could be
     is_within = cpu <= MOST_CPU and sum(memory) <= MOST_MEMORY
     shares = " + ".join(f"{each:.0f}" for each in memory)
     print(
-        f"{name:44}{cpu:5.2f}% CPU {sum(memory):4.0f} MB ({shares}), up in {start_seconds:.1f} s"
+        f"{name:44}{cpu:5.2f}% CPU {sum(memory):4.0f} MB ({shares}; RSS {unshared:.0f}),"
+        f" up in {start_seconds:.1f} s"
         f"{'' if is_within else '  MISSED'}",
         flush=True,
     )
