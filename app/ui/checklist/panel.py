@@ -38,6 +38,7 @@ from robot.phrase import Phrase
 from scheduler.checklist.item import Item, ItemStatus
 
 ALL = "all"  # in place of a status
+_CLEAR_ROOM = 18  # px
 
 # What can be done to the current item: its name, which is also the key of its words, its icon and its keys.
 _ITEM_ACTIONS = {
@@ -90,6 +91,7 @@ class ChecklistPanel(QWidget):
         self.problem = Strip(appearance, ("fault", "itemProblem"), "checklist.close")
         self.damage = Strip(appearance, ("reason", "itemNews"), "checklist.close")
         self.search = TextField(appearance, "checklist.search", "checklist.search_hint")
+        self.clear_search_button = IconButton(appearance, "checklist.clear_search", "close", "small")
         self.status = Choice(appearance, "checklist.show")
         self.more_button = IconButton(appearance, "checklist.more", "more", "square")
         self.view = ItemView(appearance)
@@ -187,7 +189,7 @@ class ChecklistPanel(QWidget):
             self.item_menu.popup(self.view.viewport().mapToGlobal(point))
 
     def _lay_out(self) -> None:
-        self.search.setClearButtonEnabled(True)
+        self._add_clear_button()
         self.status.setMinimumWidth(136)
         filters = row(self.search, self.status, self.more_button, spacing=6)
         strips = (self.due_chip, filters, self.problem, self.damage)
@@ -202,6 +204,17 @@ class ChecklistPanel(QWidget):
         self._pages.addWidget(framed(page))
         self._pages.addWidget(self.editor)
         self.setLayout(column(self._pages, margins=(6, 0, 6, 0)))
+
+    def _add_clear_button(self) -> None:
+        """Qt's own has no name, and Tab does not reach it."""
+        button = self.clear_search_button
+        self.search.setLayout(row(STRETCH, button, margins=(0, 0, 3, 0)))
+        self.search.setTextMargins(0, 0, _CLEAR_ROOM, 0)
+        self.search.textChanged.connect(lambda text: button.setVisible(bool(text)))
+        button.setCursor(Qt.CursorShape.ArrowCursor)
+        button.clicked.connect(lambda: self.search.setFocus())
+        button.clicked.connect(self.search.clear)
+        button.hide()
 
     def _empty_state(self) -> QWidget:
         self.empty_title = Label(self._appearance, "checklist.empty.none", "strong", wrap=True)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QListWidget,
     QSlider,
-    QTableWidget,
+    QTableView,
     QWidget,
 )
 
@@ -222,12 +222,14 @@ def test_every_control_has_a_name_and_takes_the_keyboard(window):
     in_choosers = {
         each for chooser in window.findChildren(QFileDialog) for each in chooser.findChildren(QWidget)
     }
-    unused_corner = set(window.matrix_dialog.table.findChildren(QAbstractButton))
-    for control in set(window.findChildren(QWidget)) - in_choosers - unused_corner:
+    # Qt gives every table a select-all button, which can be turned off but not removed.
+    tables = (each for each in window.findChildren(QTableView) if not each.isCornerButtonEnabled())
+    unused_corners = {table.findChild(QAbstractButton) for table in tables}
+    for control in set(window.findChildren(QWidget)) - in_choosers - unused_corners:
         if isinstance(control, QAbstractButton):
             assert control.accessibleName() or control.text(), control
             assert control.focusPolicy() & Qt.FocusPolicy.TabFocus, control
-        elif isinstance(control, QSlider | QListWidget | QTableWidget) or control.objectName() == "field":
+        elif isinstance(control, QSlider | QListWidget | QTableView) or control.objectName() == "field":
             assert control.accessibleName(), control
             assert control.focusPolicy() & Qt.FocusPolicy.TabFocus, control
 
