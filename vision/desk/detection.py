@@ -8,6 +8,7 @@ from vision.desk.camera import Vector
 
 Outline = tuple[tuple[float, float], ...]  # a polygon in pixels
 Hull = tuple[Vector, ...]  # the corners of a convex solid
+Area = tuple[tuple[float, float], tuple[float, float]]  # the least and most x, then y
 
 
 @dataclass(frozen=True)
