@@ -71,6 +71,16 @@ class Region:
         left, top = max(self.left, other.left), max(self.top, other.top)
         return Region.between(left, top, min(self.right, other.right), min(self.bottom, other.bottom))
 
+    def without(self, others: Iterable[Region]) -> list[Region]:
+        """Rectangles that make up what the others leave of it."""
+        parts = [self]
+        for other in others:
+            parts = [piece for part in parts for piece in part._around_hole(other.within(part)) if piece.area]
+        return parts
+
+    def is_covered_by(self, others: Iterable[Region]) -> bool:
+        return not self.without(others)
+
     def grown(self, across: int, down: int) -> Region:
         """By so much on either side."""
         return Region.between(self.left - across, self.top - down, self.right + across, self.bottom + down)
@@ -80,6 +90,16 @@ class Region:
 
     def scaled(self, factor: float) -> Region:
         return Region.between(*(edge * factor for edge in (self.left, self.top, self.right, self.bottom)))
+
+    def _around_hole(self, hole: Region) -> list[Region]:
+        if not hole.area:
+            return [self]
+        return [
+            Region.between(self.left, self.top, self.right, hole.top),
+            Region.between(self.left, hole.top, hole.left, hole.bottom),
+            Region.between(hole.right, hole.top, self.right, hole.bottom),
+            Region.between(self.left, hole.bottom, self.right, self.bottom),
+        ]
 
 
 def merged(regions: Iterable[Region]) -> list[Region]:

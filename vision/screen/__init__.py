@@ -1,0 +1,1 @@
+"""Captures a screen, and finds where it changed."""

@@ -1,0 +1,201 @@
+"""Pictures of a monitor, with what is private already blanked. Nothing here writes to disk.
+
+A monitor's picture is in real pixels, from its top left corner. The desktop's coordinates span all monitors:
+they are real pixels too, except on macOS, where they are points.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import os
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from vision.frames import Frame, Region
+from vision.screen.windows import Window, WindowList, open_window_list, private_areas
+
+if TYPE_CHECKING:
+    from mss import MSS
+
+BLANK = 128  # the grey of what is hidden
+
+
+class Obstacle(StrEnum):
+    WAYLAND = "wayland"
+    DENIED = "denied"
+    NO_DISPLAY = "no_display"
+    MONITOR_GONE = "monitor_gone"
+    REGION_OUTSIDE = "region_outside"
+    WINDOWS_UNKNOWN = "windows_unknown"
+    FAILED = "failed"
+
+
+_ENGLISH = {
+    Obstacle.WAYLAND: "The screen cannot be captured on Wayland.",
+    Obstacle.DENIED: "Permission to record the screen has not been given.",
+    Obstacle.NO_DISPLAY: "There is no display to capture.",
+    Obstacle.MONITOR_GONE: "The monitor is not connected.",
+    Obstacle.REGION_OUTSIDE: "The watched region lies outside the monitor.",
+    Obstacle.WINDOWS_UNKNOWN: "The excluded windows cannot be found, so nothing is captured.",
+    Obstacle.FAILED: "The screen could not be captured.",
+}
+
+
+class CaptureError(Exception):
+    """`detail` is the monitor's id, the system's own words, or empty. A later attempt may succeed."""
+
+    def __init__(self, reason: Obstacle, detail: str = "") -> None:
+        super().__init__(f"{_ENGLISH[reason]} ({detail})" if detail else _ENGLISH[reason])
+        self.reason, self.detail = reason, detail
+
+
+@dataclass(frozen=True)
+class Monitor:
+    id: str  # the same after it is plugged in again, as far as the system tells
+    name: str
+    area: Region  # on the desktop
+    is_primary: bool
+
+
+@dataclass(frozen=True)
+class Privacy:
+    areas: Sequence[Region] = ()  # in the monitor's picture
+    windows: Sequence[str] = ()  # parts of titles or of applications' names, in any case
+    own_pids: Sequence[int] = field(default_factory=lambda: (os.getpid(),))
+    own_areas: Sequence[Region] = ()  # on the desktop; used only where windows cannot be listed
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    frame: Frame
+    blanked: tuple[Region, ...]  # in the frame; for `Watcher.sample`
+    monitor: Monitor
+    region: Region  # where the frame lies in the monitor's picture
+    knows_windows: bool  # if not, only `areas` and `own_areas` were blanked
+
+
+class ScreenCapture:
+    """Its methods block for some milliseconds, may be called on any thread, and raise CaptureError."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._window_list: WindowList | None = None
+
+    def monitors(self) -> list[Monitor]:
+        with self._lock, _session() as session:
+            return _monitors(session)
+
+    def windows(self) -> list[Window]:
+        """Those on show, from the bottom up, for choosing which to exclude."""
+        with self._lock:
+            _check_access()
+            return self._windows()
+
+    def grab(self, monitor: str = "", region: Region | None = None, privacy: Privacy | None = None) -> Shot:
+        """`monitor` is an id, or empty for the primary one. `region` is a part of its picture."""
+        import cv2  # slow to import
+
+        privacy = privacy or Privacy()
+        with self._lock, _session() as session:
+            chosen = _choose(_monitors(session), monitor)
+            area = chosen.area
+            # Asked before and after, since a window may open, close or move while the picture is taken.
+            earlier = self._private_areas(privacy)
+            pixels = np.asarray(session.grab((area.left, area.top, area.right, area.bottom)))
+            later = self._private_areas(privacy)
+        part = (region or Region.of(pixels)).within(Region.of(pixels))
+        if not part.area:
+            raise CaptureError(Obstacle.REGION_OUTSIDE, chosen.id)
+        frame = np.asarray(cv2.cvtColor(pixels[part.slices], cv2.COLOR_BGRA2RGB), dtype=np.uint8)
+        knows_windows = earlier is not None and later is not None
+        on_desktop = [*(earlier or ()), *(later or ()), *(() if knows_windows else privacy.own_areas)]
+        scale = len(pixels) / area.height
+        hidden = [*privacy.areas, *(each.moved(-area.left, -area.top).scaled(scale) for each in on_desktop)]
+        in_frame = (each.within(part).moved(-part.left, -part.top) for each in hidden if each.touches(part))
+        blanked = tuple(dict.fromkeys(in_frame))
+        for each in blanked:
+            frame[each.slices] = BLANK
+        return Shot(frame, blanked, chosen, part, knows_windows)
+
+    def close(self) -> None:
+        """It may be used again afterwards."""
+        with self._lock:
+            self._close_window_list()
+
+    def _private_areas(self, privacy: Privacy) -> list[Region] | None:
+        """None if windows cannot be listed, and the user has excluded none."""
+        try:
+            return private_areas(self._windows(), privacy.windows, privacy.own_pids)
+        except CaptureError:
+            if any(name.strip() for name in privacy.windows):
+                raise
+            return None
+
+    def _windows(self) -> list[Window]:
+        try:
+            self._window_list = self._window_list or open_window_list()
+            return self._window_list.windows()
+        except OSError as error:
+            self._close_window_list()
+            raise CaptureError(Obstacle.WINDOWS_UNKNOWN, str(error)) from error
+
+    def _close_window_list(self) -> None:
+        if self._window_list is not None:
+            self._window_list.close()
+            self._window_list = None
+
+
+@contextmanager
+def _session() -> Iterator[MSS]:
+    """A new one each time: mss never looks at the monitors twice, and no thread is tied to it."""
+    import mss
+
+    _check_access()
+    try:
+        with mss.MSS() as session:
+            yield session
+    except (mss.ScreenShotError, OSError) as error:
+        raise CaptureError(Obstacle.FAILED, str(error)) from error
+
+
+def _check_access() -> None:
+    """Where capture is barred, mss does not fail: it returns black, or the bare wallpaper."""
+    if sys.platform == "darwin":
+        graphics = ctypes.CDLL("/System/Library/Frameworks/CoreGraphics.framework/CoreGraphics")
+        graphics.CGPreflightScreenCaptureAccess.restype = ctypes.c_bool
+        if not graphics.CGPreflightScreenCaptureAccess():
+            graphics.CGRequestScreenCaptureAccess()  # asks once, and puts Deskhand on the settings' list
+            raise CaptureError(Obstacle.DENIED)
+    elif sys.platform != "win32":
+        if os.environ.get("WAYLAND_DISPLAY") or os.environ.get("XDG_SESSION_TYPE") == "wayland":
+            raise CaptureError(Obstacle.WAYLAND)
+        if not os.environ.get("DISPLAY"):
+            raise CaptureError(Obstacle.NO_DISPLAY)
+
+
+def _monitors(session: MSS) -> list[Monitor]:
+    found = session.monitors[1:] or session.monitors  # the first is all of them together
+    primary = next((entry for entry in found if entry.get("is_primary")), found[0])
+    ids = [str(entry.get("unique_id") or entry.get("output") or "") for entry in found]
+    monitors = []
+    for number, (entry, identity) in enumerate(zip(found, ids, strict=True), start=1):
+        port = str(entry.get("output") or number)
+        area = Region(entry["left"], entry["top"], entry["width"], entry["height"])
+        is_telling = identity and ids.count(identity) == 1  # two of one make may share a serial number
+        name = str(entry.get("name") or port)
+        monitors.append(Monitor(identity if is_telling else port, name, area, entry is primary))
+    return monitors
+
+
+def _choose(monitors: Sequence[Monitor], wanted: str) -> Monitor:
+    for monitor in monitors:
+        if monitor.id == wanted or (not wanted and monitor.is_primary):
+            return monitor
+    raise CaptureError(Obstacle.MONITOR_GONE, wanted)
