@@ -102,6 +102,7 @@ class Progress:
     runs: int = 0
     seen: str | None = None  # the state of its file or its process
     is_finished: bool = False  # its trigger can never fire again
+    is_missed: bool = False  # what made it due happened while nothing watched
 
 
 class Outcome(StrEnum):

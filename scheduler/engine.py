@@ -22,7 +22,6 @@ log = logging.getLogger(__name__)
 
 # Timers stand still while the computer sleeps, and nothing portable tells of its waking or of a new time.
 LONGEST_NAP = 15.0  # s
-GRACE = timedelta(minutes=2)  # after which a run is late
 _DRIFT = timedelta(seconds=2)  # between the time of day and the monotonic clock; more means it was set
 
 # Waiting for one of these is what the user asked for, so it does not make a run late.
@@ -81,6 +80,7 @@ class Scheduler:
                 run = Run(duty.id, since, since, 0.0, Outcome.INTERRUPTED)
                 self._registry.advance(duty.id, replace(progress, running_since=None), run)
         self._realign(now, timedelta())
+        self.watcher.note_downtime()
         self._loops = [asyncio.create_task(self._keep_time()), asyncio.create_task(self.watcher.run())]
 
     async def close(self) -> None:
@@ -192,12 +192,14 @@ class Scheduler:
             self._begin(duty, now)
             return
         self._holds[duty.id] = hold
-        if hold.reason in _EXCUSED and (hold.reason is not Reason.ARM_BUSY or not self._is_late(duty, now)):
+        # A run that is late already stays so, unless this very hold names the time at which it may run.
+        if hold.reason in _EXCUSED and (hold.until or not self._is_late(duty, now)):
             self._excused_at[duty.id] = min(hold.until or now, now + timedelta(seconds=self._longest_nap))
 
     def _is_late(self, duty: Duty, now: datetime) -> bool:
-        due = self._registry.progress(duty.id).due or now
-        return now - max(due, self._excused_at.get(duty.id, due)) > GRACE
+        progress = self._registry.progress(duty.id)
+        due = progress.due or now
+        return progress.is_missed or now - max(due, self._excused_at.get(duty.id, due)) > timing.GRACE
 
     def _begin(self, duty: Duty, now: datetime, *, is_manual: bool = False) -> None:
         progress = self._registry.progress(duty.id)

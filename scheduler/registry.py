@@ -93,6 +93,12 @@ class Registry:
         self._duties[duty.id], self._progress[duty.id] = duty, progress
         self.on_change(frozenset([duty.id]))
 
+    def pause(self, duty_id: str, note: str) -> None:
+        """For a duty that must not go on: it is paused even if the store then raises."""
+        duty = self._duties[duty_id] = replace(self.need(duty_id), state=State.PAUSED, note=note)
+        self.on_change(frozenset([duty_id]))
+        self._store.save(duty, None)
+
     def delete(self, duty_id: str) -> Duty:
         duty = self.need(duty_id)
         self._store.delete(duty_id)
@@ -138,4 +144,4 @@ class Registry:
             raise DutyError("duty.invalid.past" if is_past else "duty.invalid.no_process")
         is_finished = is_past or is_gone
         due = None if is_finished else first_due(trigger, now, self._clock.zone())
-        return replace(progress, due=due, seen=seen, is_finished=is_finished)
+        return replace(progress, due=due, seen=seen, is_finished=is_finished, is_missed=False)

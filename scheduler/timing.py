@@ -8,6 +8,7 @@ from datetime import datetime, timedelta, tzinfo
 from scheduler.duty import Duty, Progress, Report
 from scheduler.triggers import Cron, Every, Once, OnEvent, ProcessEnd, Trigger
 
+GRACE = timedelta(minutes=2)  # after which a run is late
 FIRST_BACKOFF = 30.0  # s; it doubles with each failure in a row
 LONGEST_BACKOFF = 3600.0  # s
 MOST_TRIES = 4  # in a row, for a run that asks to be tried again
@@ -28,7 +29,7 @@ def first_due(trigger: Trigger, now: datetime, zone: tzinfo) -> datetime | None:
 
 def served(trigger: Trigger, progress: Progress, now: datetime, zone: tzinfo) -> Progress:
     """One run stands for every time that the duty fell due up to `now`."""
-    progress = replace(progress, last_due=now)
+    progress = replace(progress, last_due=now, is_missed=False)
     match trigger:
         case Every():
             return replace(progress, due=trigger.next_after(now, progress.due))

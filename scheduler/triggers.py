@@ -61,7 +61,7 @@ class Cron:
             is_sound = len(self.expression.split()) == 5 and next(
                 CronSim(self.expression, datetime(2000, 1, 1))
             )
-        except (CronSimError, StopIteration):
+        except (CronSimError, StopIteration, ValueError):
             is_sound = False
         if not is_sound:
             raise DutyError("duty.invalid.cron", expression=self.expression)

@@ -5,16 +5,19 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Callable
 from dataclasses import replace
+from datetime import UTC, datetime
 
 from scheduler.clock import Clock, utc_now
 from scheduler.duty import Duty, State
 from scheduler.gate import Gate
 from scheduler.registry import Registry
 from scheduler.sensing import Watched, look_at
+from scheduler.timing import GRACE
 from scheduler.triggers import FileChange
 
 INTERVAL = 2.0  # s between looks
 LONGEST_WRITE = 30.0  # s for which a file may go on changing before that counts
+_LONG_AGO = datetime.min.replace(tzinfo=UTC)
 
 
 class Watcher:
@@ -22,9 +25,13 @@ class Watcher:
         self._registry, self._gate, self._clock, self._on_news = registry, gate, clock, on_news
         self._triggers: dict[str, Watched] | None = None  # by duty; None until they are listed again
         self._relisted = asyncio.Event()
-        self._unsettled: dict[
-            str, tuple[str, float]
-        ] = {}  # the last look at a file, and when it first differed
+        # The last look at a file, and when it first differed.
+        self._unsettled: dict[str, tuple[str, float]] = {}
+        self._known_at: dict[str, datetime] = {}  # when what a duty has seen was last known to be so
+
+    def note_downtime(self) -> None:
+        """Whatever has changed by the next look may have changed long ago."""
+        self._known_at = {duty.id: _LONG_AGO for duty in self._registry}
 
     def relist(self) -> None:
         """The duties or the rules have changed."""
@@ -42,12 +49,15 @@ class Watcher:
                 await self._relisted.wait()
 
     async def look(self) -> None:
-        watched = self._watched()
+        watched, began = self._watched(), utc_now(self._clock)
+        self._known_at = dict.fromkeys(watched, began) | self._known_at
         looks = await asyncio.to_thread(look_at, watched.values())  # a network drive may be slow
         for duty_id, trigger in watched.items():
             duty = self._registry.get(duty_id)
             if duty is not None and duty.trigger == trigger:
                 self._compare(duty, looks[trigger])
+                if duty_id not in self._unsettled:
+                    self._known_at[duty_id] = began
 
     def _watched(self) -> dict[str, Watched]:
         if self._gate.rules.pause_watching:
@@ -71,8 +81,10 @@ class Watcher:
         if is_file and not self._has_settled(duty.id, look):
             return
         has_happened = is_file or bool(progress.seen)  # a process that starts is only noted
-        due = progress.due or (utc_now(self._clock) if has_happened else None)
-        self._registry.advance(duty.id, replace(progress, seen=look, due=due))
+        if has_happened and progress.due is None:
+            now = utc_now(self._clock)
+            progress = replace(progress, due=now, is_missed=now - self._known_at[duty.id] > GRACE)
+        self._registry.advance(duty.id, replace(progress, seen=look))
         self._on_news()
 
     def _has_settled(self, duty_id: str, look: str) -> bool:

@@ -30,7 +30,7 @@ _DIRECTIVE = re.compile(
     r"[\[【［] ?(add|done|dismiss)(?:\\?_|[ -])?item ?\\?[\]】］:：]?|(?<![a-z])(add|done|dismiss)\\?_item\b",
     re.IGNORECASE,
 )
-_ALL_CLEAR = re.compile(r"[*`\[]{0,3}(?:(?i:heartbeat(?:\\?_|-)ok)|HEARTBEAT ?OK)[*`\]]{0,3}[.!。！]?")
+_ALL_CLEAR = re.compile(r"[*`\[]{0,3}(?:(?i:heartbeat(?:\\?_|-)ok)|H(?i:eartbeat):? ?OK)[*`\]]{0,3}[.!。！]?")
 _MARKER = re.compile(r"[\W\d_]*")  # a bullet or a number before a directive
 _AROUND = " \t:：*`\\"
 _PAIRS = ("[]", "<>", '""', "“”", "【】")

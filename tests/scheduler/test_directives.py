@@ -34,7 +34,15 @@ def test_directives_may_share_a_line_with_each_other_and_with_prose():
 
 
 @pytest.mark.parametrize(
-    "reply", ["HEARTBEAT_OK", "**HEARTBEAT\\_OK**.", "All is well. heartbeat_ok", "好的。\nHEARTBEAT OK"]
+    "reply",
+    [
+        "HEARTBEAT_OK",
+        "**HEARTBEAT\\_OK**.",
+        "All is well. heartbeat_ok",
+        "好的。\nHEARTBEAT OK",
+        "Heartbeat OK.",
+        "HEARTBEAT: OK",
+    ],
 )
 def test_the_all_clear_is_silent(reply):
     assert read_verdict(reply, 300) == Verdict((), "")

@@ -295,6 +295,7 @@ async def test_a_damaged_duty_is_reported_kept_and_harms_no_other():
         lambda: Cron("61 * * * *"),
         lambda: Cron("* * * * * *"),
         lambda: Cron("0 0 30 2 *"),
+        lambda: Cron("9" * 5000 + " * * * *"),
         lambda: Hours.read("25:00-07:00"),
     ],
 )

@@ -62,15 +62,16 @@ class ArmDuties:
             raise
         chat.question = chat.question or voice.question
         with voice.bulletin.reporting_storage_errors():
-            self._reflect(duty.id, job, trace, voice)
-        return Report(_outcome_of(trace.status), trace.reply)
+            self._reflect(duty.id, work, job, trace, voice)
+        return Report(_outcome_of(job, trace.status), trace.reply)
 
     def _errand(self, firing: Firing, work: ArmWork) -> Errand:
         duty_id = firing.duty.id
         preface = Phrase("duty.keeping" if work.keeps else "duty.doing", sentence=work.sentence)
         caution = None
         if firing.is_late and not work.keeps:
-            caution = Phrase("duty.missed", when=moment_phrase(firing.due, self._clock))
+            key = "duty.missed_trigger" if firing.duty.watches else "duty.missed"
+            caution = Phrase(key, when=moment_phrase(firing.due, self._clock))
         if firing.is_manual or (self._arm.is_simulated and not self.asks_in_simulation):
             return Errand(duty_id, preface, caution)
         approval = work.approval
@@ -78,11 +79,11 @@ class ArmDuties:
         things = frozenset(approval.things) if approval and is_approved else None
         return Errand(duty_id, preface, caution, Unattended(things))
 
-    def _reflect(self, duty_id: str, job: Job, trace: Trace, voice: Conversation) -> None:
+    def _reflect(self, duty_id: str, begun: ArmWork, job: Job, trace: Trace, voice: Conversation) -> None:
         rival = self.feuds.note_move(duty_id, job.task.handled)
         duty = self._registry.get(duty_id)
-        if duty is None or not isinstance(work := duty.action, ArmWork):
-            return
+        if duty is None or not isinstance(work := duty.action, ArmWork) or work.request != begun.request:
+            return  # it has been deleted or edited meanwhile
         if work.is_doubted and trace.status is Status.DONE and job.task.has_moved:
             duty = replace(duty, action=replace(work, is_doubted=False))
             self._registry.save(duty)
@@ -93,7 +94,8 @@ class ArmDuties:
         else:
             return
         if duty.state is State.ENABLED:
-            self._registry.save(replace(duty, state=State.PAUSED, note=Wording(voice.language).say(why)))
+            with voice.bulletin.reporting_storage_errors():
+                self._registry.pause(duty_id, Wording(voice.language).say(why))
             voice.tell("", Result.REMARK, "duty.paused.itself", sentence=work.sentence, why=why)
 
     def _blame(self, rival_id: str) -> Phrase:
@@ -108,7 +110,8 @@ def duty_of(job: Job) -> str | None:
     return errand.duty_id if errand else None
 
 
-def _outcome_of(status: Status | None) -> Outcome:
+def _outcome_of(job: Job, status: Status | None) -> Outcome:
     if status is not None and status.is_fulfilled:
         return Outcome.DONE
-    return Outcome.DECLINED if status in (Status.CANCELLED, Status.CLARIFY) else Outcome.FAILED
+    is_declined = job.ticket.is_cancelled or status in (Status.CANCELLED, Status.CLARIFY)
+    return Outcome.DECLINED if is_declined else Outcome.FAILED

@@ -66,7 +66,11 @@ class Duties:
             changes = self._database.outside_changes()
             if changes != self._outside_changes:
                 self._outside_changes = changes
+                running = {duty_id: self._registry.get(duty_id) for duty_id in self._scheduler.running}
                 self._steward.refresh()
+                for duty_id, duty in running.items():
+                    if self._registry.get(duty_id) != duty:  # paused, deleted or its approval revoked
+                        self._steward.arm_duties.call_off(duty_id)
 
     @property
     def watching(self) -> WatchingChanged:
@@ -101,7 +105,7 @@ class Duties:
     def save(self, duty: Duty) -> None:
         """Add a duty, change it, or bring it back. An approval does not outlast what it was given for."""
         old = self._registry.get(duty.id)
-        if old is not None and (_bare(old.action), old.trigger) != (_bare(duty.action), duty.trigger):
+        if old is not None and _terms(old) != _terms(duty):
             duty = replace(duty, action=_bare(duty.action))
         self._registry.save(duty)
         if old is not None and (duty.state is not State.ENABLED or _bare(old.action) != _bare(duty.action)):
@@ -111,6 +115,7 @@ class Duties:
             self._registry.flush()
 
     def set_state(self, duty_id: str, state: State) -> None:
+        self.refresh()  # or an approval that was revoked elsewhere would be written back
         self.save(replace(self._registry.need(duty_id), state=state, note=""))
 
     def run_now(self, duty_id: str) -> None:
@@ -180,6 +185,11 @@ class Duties:
             self.refresh()
             if not self._scheduler.is_started:
                 self._take_over()
+
+
+def _terms(duty: Duty) -> tuple[object, ...]:
+    """What an approval is given for."""
+    return _bare(duty.action), duty.trigger, duty.conditions
 
 
 def _bare(action: Action) -> Action:

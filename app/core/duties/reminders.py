@@ -16,7 +16,7 @@ from robot.phrase import Phrase
 from scheduler.checklist.book import Checklist
 from scheduler.checklist.item import Item, ItemStatus
 from scheduler.duty import Firing, Outcome, Remind, Report
-from scheduler.engine import GRACE
+from scheduler.timing import GRACE
 
 MOST_NAMED = 5  # items in one message
 

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from app.storage.records import decode, encode
 from robot.language.parser import parse
 from robot.language.request import (
     Action,
+    Arrange,
     Clause,
     Gesture,
     If,
+    Move,
     OneOf,
+    Pattern,
     Pick,
     Repeat,
     Request,
@@ -21,6 +25,10 @@ from robot.language.request import (
 )
 from robot.planning.goal import Goal
 from robot.planning.grounding import Answer, Branch, Focus, Meaning, Refusal, Unclear, ground
+from robot.planning.grounding.binder import Binder
+from robot.planning.grounding.focus import Role
+from robot.planning.grounding.meanings import NoGoal
+from robot.planning.grounding.preferences import Setting
 from robot.planning.planner import is_met
 from robot.world.desk import Desk
 from robot.world.things import Thing
@@ -28,6 +36,7 @@ from scheduler.duty import ArmWork
 from scheduler.triggers import DutyError
 
 LONGEST_JOB = 300  # characters; parsing more could hold the event loop up
+_OF_A_PLACE = (Pattern.CLEAR, Pattern.UNSTACK)  # "empty the box" names no thing that it moves
 
 
 def read_job(words: str, desk: Desk) -> Request | Unread | None:
@@ -80,17 +89,36 @@ def has_work(request: Request, desk: Desk, focus: Focus) -> bool:
 
 
 def things_to_approve(request: Request, desk: Desk) -> tuple[Thing, ...]:
-    """What it may move. If the desk does not show that now, as for "empty the box", it could be anything."""
-    ordinary = [
-        thing for thing in desk.things if thing.kind.is_movable and not (thing.fragile or thing.hazard)
-    ]
-    moves = tuple(each for each in _leaves(request.clauses) if isinstance(each, Action | OneOf))
-    named: set[str] = set()
-    for meaning in _meanings(moves, desk, Focus().begin(desk)):
-        if not isinstance(meaning, Goal):
-            return tuple(ordinary)
-        named.update(name for aim in meaning.aims for name in aim.subjects)
+    """What it may move, whichever way its conditions turn out."""
+    named = set(_subjects(request.clauses, desk, Focus().begin(desk)))
+    ordinary = (each for each in desk.things if each.kind.is_movable and not (each.fragile or each.hazard))
     return tuple(thing for thing in ordinary if thing.id in named)
+
+
+def _subjects(clauses: tuple[Clause, ...], desk: Desk, focus: Focus) -> Iterator[str]:
+    for clause in clauses:
+        meaning, after = ground(clause, desk, focus)
+        if isinstance(clause, If):
+            yield from _subjects(clause.then, desk, after)
+            yield from _subjects(clause.otherwise, desk, after)
+        elif isinstance(meaning, Goal):
+            yield from (name for aim in meaning.aims for name in aim.subjects)
+        elif isinstance(clause, Move | Pick | Shift | Arrange | OneOf):
+            for reading in clause.readings if isinstance(clause, OneOf) else (clause,):
+                yield from (thing.id for thing in _could_move(reading, desk, focus))
+        focus = after
+
+
+def _could_move(clause: Move | Pick | Shift | Arrange, desk: Desk, focus: Focus) -> Sequence[Thing]:
+    """For a clause with nothing to move now: all that its words fit, wherever those things may be by then."""
+    if isinstance(clause, Arrange) and (clause.things is None or clause.pattern in _OF_A_PLACE):
+        return desk.things
+    if clause.things is None:
+        return ()
+    try:
+        return Binder(desk, focus).candidates(replace(clause.things, places=()), Setting(Role.MOVED))
+    except NoGoal:  # an "it" that only its trigger will settle
+        return desk.things if clause.things.pointer else ()
 
 
 def _meanings(clauses: tuple[Clause, ...], desk: Desk, focus: Focus) -> Iterator[Meaning]:
