@@ -6,11 +6,10 @@ they are real pixels too, except on macOS, where they are points.
 
 from __future__ import annotations
 
-import ctypes
 import os
 import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -19,12 +18,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from vision.frames import Frame, Region
-from vision.screen.windows import Window, WindowList, open_window_list, private_areas
+from vision.screen import macos
+from vision.screen.win32 import Win32Windows
+from vision.screen.windows import Window, WindowList, private_areas
+from vision.screen.x11 import X11Windows
 
 if TYPE_CHECKING:
     from mss import MSS
 
 BLANK = 128  # the grey of what is hidden
+_WINDOW_LISTS: dict[str, Callable[[], WindowList]] = {"darwin": macos.MacWindows, "win32": Win32Windows}
 
 
 class Obstacle(StrEnum):
@@ -140,7 +143,7 @@ class ScreenCapture:
 
     def _windows(self) -> list[Window]:
         try:
-            self._window_list = self._window_list or open_window_list()
+            self._window_list = self._window_list or _WINDOW_LISTS.get(sys.platform, X11Windows)()
             return self._window_list.windows()
         except OSError as error:
             self._close_window_list()
@@ -158,6 +161,8 @@ def _session() -> Iterator[MSS]:
     import mss
 
     _check_access()
+    if sys.platform == "darwin":
+        macos.capture_in_real_pixels()
     try:
         with mss.MSS() as session:
             yield session
@@ -168,10 +173,7 @@ def _session() -> Iterator[MSS]:
 def _check_access() -> None:
     """Where capture is barred, mss does not fail: it returns black, or the bare wallpaper."""
     if sys.platform == "darwin":
-        graphics = ctypes.CDLL("/System/Library/Frameworks/CoreGraphics.framework/CoreGraphics")
-        graphics.CGPreflightScreenCaptureAccess.restype = ctypes.c_bool
-        if not graphics.CGPreflightScreenCaptureAccess():
-            graphics.CGRequestScreenCaptureAccess()  # asks once, and puts Deskhand on the settings' list
+        if not macos.may_record_screen():
             raise CaptureError(Obstacle.DENIED)
     elif sys.platform != "win32":
         if os.environ.get("WAYLAND_DISPLAY") or os.environ.get("XDG_SESSION_TYPE") == "wayland":

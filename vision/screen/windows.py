@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
 from vision.frames import Region
-
-_CORNER = 12  # px of a window's rim through which what lies beneath may show
 
 
 @dataclass(frozen=True)
@@ -18,8 +15,12 @@ class Window:
     application: str
     pid: int | None
     area: Region  # on the desktop, with its frame
-    is_opaque: bool = False  # known to hide all that lies beneath it
+    solid: tuple[Region, ...] = ()  # the parts that are known to hide what lies beneath
     is_popup: bool = False  # a menu or a tooltip, which has no title to go by
+
+    def is_called(self, name: str) -> bool:
+        name = name.strip().casefold()
+        return bool(name) and (name in self.title.casefold() or name in self.application.casefold())
 
 
 class WindowList(Protocol):
@@ -29,21 +30,19 @@ class WindowList(Protocol):
     def close(self) -> None: ...
 
 
-def open_window_list() -> WindowList:
-    """Raises OSError."""
-    raise OSError(f"windows cannot be listed on {sys.platform}")
-
-
 def private_areas(windows: Sequence[Window], names: Collection[str], pids: Collection[int]) -> list[Region]:
-    """What shows of the windows of these processes, and of those with a name in their title or application."""
-    wanted = [name.strip().casefold() for name in names if name.strip()]
-    named = [w for w in windows if any(name in f"{w.title}\n{w.application}".casefold() for name in wanted)]
+    """What shows of the windows with one of these names, of their menus, and of these processes' windows."""
+    named = [window for window in windows if any(map(window.is_called, names))]
     owners = {window.pid for window in named} - {None}
     areas: list[Region] = []
     for window in windows:
         if window in named or window.pid in pids or (window.is_popup and window.pid in owners):
             areas.append(window.area)
-        elif window.is_opaque:
-            cover = window.area.grown(-_CORNER, -_CORNER)
-            areas = [part for area in areas for part in area.without([cover])]
+        else:
+            areas = [part for area in areas for part in area.without(window.solid)]
     return areas
+
+
+def without_corners(area: Region, radius: int) -> tuple[Region, ...]:
+    """What is solid of a window with round corners."""
+    return area.grown(-radius, 0), area.grown(0, -radius)
