@@ -25,7 +25,7 @@ class Priority(StrEnum):
 class Author(StrEnum):
     USER = auto()
     MODEL = auto()  # in a heartbeat
-    DESKHAND = auto()  # following up on a task
+    DESKHAND = auto()  # following up on a task, or by a rule
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+import unicodedata
 from dataclasses import replace
 from datetime import UTC, datetime
 
@@ -44,7 +45,8 @@ def one_line(text: str) -> str:
 
 
 def printable(text: str) -> str:
-    """With one kind of line end, too."""
+    """With one kind of line end too, and one spelling of each accent."""
+    text = unicodedata.normalize("NFC", text)
     return "\n".join(_SURROGATE.sub("\ufffd", _CONTROL.sub("", text)).splitlines())
 
 

@@ -128,6 +128,12 @@ def test_items_that_were_typed_are_known_by_their_words(checklist, take):
     assert contents(checklist) == ["Buy milk", "call Bob", "buy milk", "call Bob"]
 
 
+def test_an_accent_is_the_same_however_it_is_spelled(checklist, take):
+    fill(checklist, "caf\u00e9")
+    take("- [ ] cafe\u0301")
+    assert contents(checklist) == ["caf\u00e9"]
+
+
 def test_only_items_that_are_still_to_come_will_be_announced(take):
     records = [{"content": "x", "due": (NOW + timedelta(days=days)).isoformat()} for days in (-1, 1)]
     assert [item.is_announced for item in take(json.dumps(records)).added] == [True, False]
