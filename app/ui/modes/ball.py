@@ -32,6 +32,7 @@ class Ball(QWidget):
     clicked = Signal()
     dragged = Signal(QPoint)  # where its top left is wanted, on the desktop
     dropped = Signal()
+    blinked = Signal()
     reshaped = Signal()  # its outline may have changed
 
     def __init__(self, appearance: Appearance, parent: QWidget) -> None:
@@ -149,6 +150,8 @@ class Ball(QWidget):
             openness = self._blink.pop(0)
             glance = -pose.glance if openness == pose.openness == 0 else pose.glance
             self._pose = replace(pose, openness=openness, glance=glance)
+            if not self._blink:
+                self.blinked.emit()
         self.update()
         self._await_frame()
 

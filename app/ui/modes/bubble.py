@@ -16,7 +16,7 @@ from PySide6.QtGui import (
     QTextBlock,
     QTextDocument,
 )
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from app.ui.chat.markdown import draft_html
 from app.ui.controls import (
@@ -94,6 +94,7 @@ class Bubble(Surface):
         self.earlier = Label(appearance, "modes.open_chat", "hint")
         self._labels = [PlainLabel(wrap=True) for _ in range(MOST_TEXTS)]
         self._choice_list = column(spacing=6)
+        self._choice_list.setAlignment(Qt.AlignmentFlag.AlignLeft)
         self.dismiss_button = IconButton(appearance, "notice.dismiss", "close", "small")
         self.dismiss_button.clicked.connect(self.clear)
         self.dismiss_button.clicked.connect(self.dismissed)
@@ -105,7 +106,7 @@ class Bubble(Surface):
     def say(self, text: str, choices: Sequence[str] = ()) -> None:
         """`text` is plain. Without choices of its own, it leaves those of an open question in place."""
         text = _excerpt(text)
-        texts = [*(each for each in self.texts if each != text), text]
+        texts = [*(each for each in self.texts if not text.startswith(each)), text]
         self._left_out += len(texts[:-MOST_TEXTS])
         self.texts = texts[-MOST_TEXTS:]
         if choices:
@@ -161,6 +162,9 @@ class Bubble(Surface):
             self._choice_list.removeWidget(button)
             discard(button)
         self.choices = [self._choice_button(choice) for choice in choices[:_MOST_CHOICES]]
+        self._choice_list.setDirection(QBoxLayout.Direction.LeftToRight)
+        if self._choice_list.sizeHint().width() > _WIDEST - _AROUND_THE_TEXT:
+            self._choice_list.setDirection(QBoxLayout.Direction.TopToBottom)
 
     def _choice_button(self, choice: str) -> PlainButton:
         button = PlainButton("choice")
@@ -176,7 +180,9 @@ class Bubble(Surface):
     def _place(self) -> None:
         self.ensurePolished()
         widths = [self.fontMetrics().size(0, text).width() for text in self.texts]
-        widths += [each.sizeHint().width() for each in (self.earlier, *self.choices) if not each.isHidden()]
+        widths.append(self._choice_list.sizeHint().width())
+        if not self.earlier.isHidden():
+            widths.append(self.earlier.sizeHint().width())
         width = min(max(max(widths) + _AROUND_THE_TEXT, _NARROWEST), _WIDEST)
         self._layout.invalidate()
         self._layout.activate()  # while it is hidden, inner layouts keep the heights of earlier texts

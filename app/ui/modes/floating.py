@@ -73,6 +73,7 @@ class FloatingWindow(Surface):
         self.ball.dragged.connect(self._drag)
         self.ball.dropped.connect(self._drop)
         self.ball.reshaped.connect(self._cut_to_shape)
+        self.ball.blinked.connect(self._follow_compositor)
 
         self.transition = QVariantAnimation(self, duration=TRANSITION_MS)
         self.transition.setEasingCurve(QEasingCurve.Type.OutCubic)
@@ -123,9 +124,7 @@ class FloatingWindow(Surface):
                 painter.fillRect(self.rect(), face.RIM)
 
     def enterEvent(self, event: QEnterEvent) -> None:
-        if self.is_translucent != desktop.has_compositor():
-            self.is_translucent = not self.is_translucent
-            self._cut_to_shape()
+        self._follow_compositor()
 
     def moveEvent(self, event: QMoveEvent) -> None:
         if event.spontaneous() and desktop.can_place_windows():
@@ -214,6 +213,12 @@ class FloatingWindow(Surface):
             shape.translate(self.ball.pos())
             self.setMask(shape + region_of(self._card_shape()) if self._has_card else shape)
         self.update()
+
+    def _follow_compositor(self) -> None:
+        """It may come or go, as for a game, and Qt does not tell. The ball would then sit on black."""
+        if self.is_translucent != desktop.has_compositor():
+            self.is_translucent = not self.is_translucent
+            self._cut_to_shape()
 
     def _drag(self, ball_corner: QPoint) -> None:
         if self._is_in_transition:

@@ -93,7 +93,8 @@ def next_to(size: QSize, anchor: Placement, screens: Sequence[QRect]) -> QRect:
     """A place that leaves the frame uncovered: above it, else below it, else beside it."""
     frame, ball = anchor.frame, anchor.ball
     screen = nearest_screen(ball, screens)
-    x = ball.left() if ball.center().x() < screen.center().x() else ball.right() + 1 - size.width()
+    runs_right = ball.center().x() < screen.center().x() if frame == ball else anchor.is_ball_left
+    x = ball.left() if runs_right else ball.right() + 1 - size.width()
     corners = (
         QPoint(x, frame.top() - size.height()),
         QPoint(x, frame.bottom() + 1),

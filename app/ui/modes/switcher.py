@@ -87,8 +87,8 @@ class Switcher(QObject):
             return
         self.floating.home = QPoint(memory.x, memory.y)
         self.floating.strip.pin_button.setChecked(memory.is_pinned)
-        self._opens_to_chat = memory.opens_to_chat
         self.set_mode(memory.mode)
+        self._opens_to_chat = memory.opens_to_chat
 
     def set_mode(self, mode: WindowMode) -> None:
         """Every mode but the ball takes the focus."""
@@ -101,8 +101,9 @@ class Switcher(QObject):
         _carry_draft(old_field, self.field)
         self.menu.modes[mode].setChecked(True)
         self._host_confirmations()
-        if mode in _OPEN:
+        if mode in _OPEN and mode is not old_mode:
             self._opens_to_chat = mode is WindowMode.FULL
+        if mode in _OPEN:
             self._had_focus = QApplication.activeWindow() is self.floating
             bring_forward(self.floating)
         if mode is not WindowMode.BALL:

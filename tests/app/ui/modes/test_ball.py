@@ -77,6 +77,16 @@ def test_without_a_compositor_it_is_cut_to_shape_with_every_button_inside(floati
         assert button.isVisible() and floating.mask().contains(button.geometry().center())
 
 
+def test_it_notices_by_itself_that_the_compositor_has_gone(qtbot, floating, monkeypatch):
+    monkeypatch.setattr("app.ui.modes.ball._BETWEEN_BLINKS_MS", (0, 0))
+    monkeypatch.setattr(desktop, "has_compositor", lambda: True)
+    floating.put_away()
+    floating.show_mode(WindowMode.BALL)
+    assert floating.mask().contains(QPoint(2, 2))
+    monkeypatch.setattr(desktop, "has_compositor", lambda: False)
+    qtbot.waitUntil(lambda: not floating.mask().contains(QPoint(2, 2)))
+
+
 def test_a_drag_is_no_click_and_cannot_leave_the_screen(qtbot, floating):
     ball = floating.ball
     with qtbot.assertNotEmitted(ball.clicked), qtbot.waitSignal(floating.rehomed):
@@ -117,6 +127,19 @@ def test_a_bubble_is_measured_afresh_for_each_text(bubble):
         heights.append(bubble.height())
         bubble.clear()
     assert heights[0] == heights[2] < heights[1]
+
+
+def test_a_text_replaces_the_one_that_it_repeats(bubble):
+    for text in ("Halted.", "Time to stretch.", "Halted. I am still holding the glass."):
+        bubble.say(text)
+    assert bubble.texts == ["Time to stretch.", "Halted. I am still holding the glass."]
+
+
+@pytest.mark.parametrize(("choice", "lines"), [("Yes", 1), ("the small yellow cylinder", 3)])
+def test_choices_share_a_line_if_they_fit(bubble, choice, lines):
+    bubble.say("?", [choice] * 3)
+    assert len({button.y() for button in bubble.choices}) == lines
+    assert all(button.width() >= button.sizeHint().width() for button in bubble.choices)
 
 
 def test_markdown_loses_its_markup_and_nothing_else():

@@ -127,6 +127,10 @@ async def test_a_reminder_waits_on_the_ball_until_it_is_read():
         click(ball)
         await settled(switcher, WindowMode.FULL)
         assert ball.signs.mood is Mood.IDLE
+        switcher.summon()
+        await switch(session, WindowMode.BALL)
+        click(ball)
+        assert switcher.mode is WindowMode.COMPACT  # the chat was opened for that message only
 
         click(ball.watch_button)
         switcher.menu.quiet_action.trigger()
