@@ -1,27 +1,138 @@
-"""RapidOCR, set up for screens. It takes 200 MB and whole seconds, so it lives in a worker."""
+"""RapidOCR, set up for screens. It is large and slow, so it lives in a worker."""
 
 from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from vision.frames import Frame, Region
 from vision.reading.lines import Line, joined
 
+Corners = NDArray[np.float32]  # of a line of text, clockwise from the top left
+
+_LONGEST_SIDE = 2560  # px in which lines are looked for; they are read from the picture as it is
+_BAND_PIXELS = 1_000_000  # searched at once, which bounds the memory
+_BAND_OVERLAP = 64  # px
+_STRIDE = 32  # px; the detector stretches a picture whose sides are no multiple of it
+_PADDING = 8  # px
+_INK = 40  # levels away from the background
+_LEAST_CONFIDENCE = 0.5
+_REMEMBERED_LINES = 4096
+_NICENESS = 5
+
 
 class Engine:
     def __init__(self) -> None:
-        from rapidocr import RapidOCR
+        import rapidocr
 
-        self._ocr = RapidOCR(
+        if hasattr(os, "nice"):
+            os.nice(_NICENESS)  # the arm and the user come first
+        models = Path(rapidocr.__file__).parent / "models"
+        self._ocr = rapidocr.RapidOCR(
             params={
+                # Given no path, RapidOCR would download a model that is missing or damaged.
+                "Det.model_path": _model(models, "det"),
+                "Rec.model_path": _model(models, "rec"),
+                "Det.limit_type": "max",
+                "Det.limit_side_len": 2 * _LONGEST_SIDE,
                 "Global.log_level": "error",
                 "Global.use_cls": False,
-                "Det.limit_type": "max",
+                "Global.use_preprocess_img": False,
+                "Global.use_vertical_padding": False,
                 "EngineConfig.onnxruntime.intra_op_num_threads": 1,
+                "EngineConfig.onnxruntime.inter_op_num_threads": 1,
             }
         )
+        self._texts: dict[bytes, str] = {}  # by a digest of a line's pixels, so that scrolling costs little
 
     def read(self, frame: Frame) -> list[Line]:
-        found = self._ocr(frame[..., ::-1])
-        if not getattr(found, "txts", None):
-            return []
-        boxes = (Region.between(*box.min(axis=0), *box.max(axis=0)) for box in found.boxes)
-        return joined(map(Line, found.txts, boxes))
+        picture = np.ascontiguousarray(frame[..., ::-1])  # RapidOCR takes blue first
+        pieces = []
+        for corners in self._find_lines(picture):
+            box = Region.between(*corners.min(axis=0), *corners.max(axis=0)).within(Region.of(frame))
+            if box.area and (text := self._recognise(_cut_out(picture, corners, box))):
+                pieces.append(Line(text, box))
+        return joined(pieces)
+
+    def _find_lines(self, picture: Frame) -> Iterator[Corners]:
+        import cv2
+
+        if not picture.size:
+            return
+        scale = min(1.0, _LONGEST_SIDE / max(picture.shape))
+        size = [max(1, round(side * scale)) for side in picture.shape[1::-1]]
+        small = np.asarray(cv2.resize(picture, size, interpolation=cv2.INTER_AREA), dtype=np.uint8)
+        step = _BAND_PIXELS // size[0]
+        for top in range(0, size[1], step):
+            first = max(top - _BAND_OVERLAP, 0)
+            band = _padded(small[first : top + step + _BAND_OVERLAP])
+            boxes = getattr(self._ocr(band, use_det=True, use_rec=False), "boxes", None)
+            for box in () if boxes is None else boxes:
+                corners = box + np.array([-_PADDING, first - _PADDING], dtype=np.float32)
+                if top <= corners[:, 1].mean() < top + step:
+                    yield corners / scale
+
+    def _recognise(self, strip: Frame) -> str:
+        key = hashlib.blake2b(strip.tobytes() + str(strip.shape).encode(), digest_size=16).digest()
+        if (text := self._texts.pop(key, None)) is None:
+            found: Any = self._ocr(strip, use_det=False, use_rec=True)
+            is_sure = getattr(found, "txts", None) and found.scores[0] >= _LEAST_CONFIDENCE
+            text = found.txts[0].strip() if is_sure else ""
+        self._texts[key] = text
+        if len(self._texts) > _REMEMBERED_LINES:
+            del self._texts[next(iter(self._texts))]
+        return text
+
+
+def _model(folder: Path, task: str) -> str:
+    if not (files := sorted(folder.glob(f"*_{task}_*.onnx"))):
+        raise FileNotFoundError(f"An OCR model is missing from {folder}. Install Deskhand again.")
+    return str(files[-1])
+
+
+def _paper(picture: Frame) -> Frame:
+    """The colour of the background."""
+    rim = np.concatenate([picture[0], picture[-1], picture[:, 0], picture[:, -1]])
+    return np.asarray(np.median(rim, axis=0), dtype=np.uint8)
+
+
+def _on_paper(picture: Frame, paper: Frame, margin: int, height: int, width: int) -> Frame:
+    sheet = np.full((height, width, 3), paper, dtype=np.uint8)
+    sheet[Region.of(picture).moved(margin, margin).slices] = picture
+    return sheet
+
+
+def _padded(band: Frame) -> Frame:
+    height, width = (-(-(side + 2 * _PADDING) // _STRIDE) * _STRIDE for side in band.shape[:2])
+    return _on_paper(band, _paper(band), _PADDING, height, width)
+
+
+def _cut_out(picture: Frame, corners: Corners, box: Region) -> Frame:
+    from rapidocr.utils.process_img import get_rotate_crop_image
+
+    rise, height = abs(corners[1, 1] - corners[0, 1]), corners[3, 1] - corners[0, 1]
+    if rise > height / 3:  # as a camera sees it
+        return np.asarray(get_rotate_crop_image(picture, corners.astype(np.float32)))
+    return _trimmed(picture[box.slices])
+
+
+def _trimmed(strip: Frame) -> Frame:
+    """The line's own ink with an even margin: the same pixels, wherever exactly the detector drew its box."""
+    paper = _paper(strip)
+    ink = np.abs(strip.astype(np.int16) - paper).max(axis=2) > _INK
+    rows = np.flatnonzero(np.diff(ink.any(axis=1), prepend=False, append=False)).reshape(-1, 2).tolist()
+    # A sliver at the very top or bottom belongs to the next line.
+    own = [(a, b) for a, b in rows if b - a > len(strip) / 3 or (a > 0 and b < len(strip))]
+    if not own:
+        return strip
+    top, bottom = own[0][0], own[-1][1]
+    columns = np.flatnonzero(ink[top:bottom].any(axis=0))
+    letters = strip[top:bottom, columns[0] : columns[-1] + 1]
+    margin = max(2, len(letters) // 4)
+    return _on_paper(letters, paper, margin, len(letters) + 2 * margin, letters.shape[1] + 2 * margin)
