@@ -31,6 +31,7 @@ class Jobs:
         """Unless the desk `is_private`, a task is on record from its start, to be offered after a crash."""
         self._is_private = is_private
         self._running: dict[Job, asyncio.Task[Trace]] = {}
+        self._held_up: set[Job] = set()  # paused, but not by the user
         self.speed = bench.arm.speed  # rad/s; tasks that were rehearsed at another finish at it
         self.on_finished: Callable[[Job, Trace], None] = lambda job, trace: None
         self._bench, self._bulletin = bench, bulletin
@@ -79,12 +80,29 @@ class Jobs:
         return bool(jobs)
 
     def set_paused(self, is_paused: bool) -> bool:
-        changing = [job for job in self if job.ticket.is_paused != is_paused]
+        """The user's word, which replaces any hold-up."""
+        changing = [job for job in self if job.ticket.is_paused != is_paused or job in self._held_up]
+        self._held_up.clear()
         for job in changing:
-            self._bench.stack.set_paused(job.ticket, is_paused)
-            if job.card.current.progress in (Progress.PENDING, Progress.PAUSED):
-                job.suspended()
+            self._set_paused(job, is_paused)
         return bool(changing)
+
+    def hold_up(self, job: Job) -> None:
+        """Pause a job until `let_go_on`."""
+        self._held_up.add(job)
+        self._set_paused(job, True)
+
+    def let_go_on(self) -> list[Job]:
+        held_up = [job for job in self if job in self._held_up and job.ticket.is_paused]
+        self._held_up.clear()
+        for job in held_up:
+            self._set_paused(job, False)
+        return held_up
+
+    def _set_paused(self, job: Job, is_paused: bool) -> None:
+        self._bench.stack.set_paused(job.ticket, is_paused)
+        if job.card.current.progress in (Progress.PENDING, Progress.PAUSED):
+            job.suspended()
 
     async def finish_all(self) -> None:
         while self.cancel(*self):  # another may be said meanwhile

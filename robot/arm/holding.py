@@ -22,9 +22,14 @@ def handle_of(thing: Thing) -> Thing:
     return Thing(thing.id, Kind.CYLINDER, thing.color, KNOB, (x, y, z), thing.orientation)
 
 
+def is_blocked(joints: Joints, targets: Joints) -> bool:
+    """Whether something keeps the gripper from closing."""
+    return joints[-1] - targets[-1] >= _BLOCKED
+
+
 def held_thing(arm: Kinematics, things: Iterable[Thing], joints: Joints, targets: Joints) -> str | None:
     """The id of the thing that keeps the gripper from closing."""
-    if joints[-1] - targets[-1] < _BLOCKED:
+    if not is_blocked(joints, targets):
         return None
     between_jaws = np.array(arm.hand_pose(joints, anchor=(-PAD_CENTRE, 0.0, 0.003)).point)
     x, y, _ = between_jaws

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import AbstractAsyncContextManager
 from typing import Protocol
 
@@ -38,6 +38,9 @@ class ArmLink(Protocol):
 
     async def look(self) -> Desk:
         """An observation made once everything has come to rest."""
+
+    async def examine(self, thing_ids: Collection[str], is_called_off: Callable[[], bool]) -> Desk:
+        """As `look`, but the engaged arm may move out of a camera's way if these things are in doubt."""
 
     def stop(self) -> None:
         """Brake and latch, ahead of everything else."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Sequence
 from contextlib import asynccontextmanager
 
 from robot.arm.control import ControlLoop
@@ -63,6 +63,9 @@ class LocalArm:
                 break
             self._tick()
         return self._observe()
+
+    async def examine(self, thing_ids: Collection[str], is_called_off: Callable[[], bool]) -> Desk:
+        return await self.look()
 
     def _tick(self) -> None:
         self._control.tick()

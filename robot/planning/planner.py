@@ -52,12 +52,19 @@ class Planner:
 
     def plan(self, goal: Goal, desk: Desk) -> Plan:
         """Raises NoPlanError when no part of the goal can be met."""
+        named = {name for aim in goal.aims for name in _named_by(aim)}
+        if lost := next((thing for thing in desk.gone if thing.id in named), None):
+            raise NoPlanError(Phrase("eyes.lost_sight", thing=lost))
         moves = sum(max(len(aim.subjects), 1) for aim in goal.aims)
         if 2 * moves > MOST_STEPS:
             raise TooManyStepsError
         mover = Mover(self.arm, desk, self.speed, self.listener)
         mover.misses, mover.patience = self.misses, _PATIENCE + _PATIENCE_PER_MOVE * moves
         return _Search(mover).meet(goal.aims, desk, _Context(goal.keep_off), ordered=goal.ordered)
+
+
+def _named_by(aim: Aim) -> tuple[str | None, ...]:
+    return (aim.thing,) if isinstance(aim, PointAt) else (*aim.subjects, landmark_of(aim))
 
 
 def is_met(aim: Aim, desk: Desk) -> bool:

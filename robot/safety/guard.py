@@ -27,6 +27,7 @@ class Cause(StrEnum):
     NO_PULSE = "no_pulse"
     SLEPT = "slept"
     CONTROL_LOST = "control_lost"
+    BLIND = "blind"  # the camera gives no picture; this alone clears by itself
     SOURCE = "source"
     NOT_FINITE = "not_finite"
     JOINT_LIMIT = "joint_limit"

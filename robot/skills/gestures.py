@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from robot.arm.kinematics import HandPose, Part, with_gripper
 from robot.arm.motion import Motion, Waypoint
@@ -44,6 +44,12 @@ def _route(workspace: Workspace, desk: Desk, goal: Joints, hindrances: Hindrance
 def go_home(workspace: Workspace, desk: Desk, hindrances: Hindrances) -> Iterator[Scripted]:
     if motion := _route(workspace, desk, _keeping_grip(desk, workspace.arm.home), hindrances):
         yield Scripted(Action(SkillName.HOME, Phrase("step.home"), desk.held), (motion,))
+
+
+def stand_aside(workspace: Workspace, desk: Desk, postures: Iterable[Joints]) -> Iterator[Scripted]:
+    for posture in postures:
+        if motion := _route(workspace, desk, posture, Hindrances()):
+            yield Scripted(Action(SkillName.MOVE_HAND, Phrase("step.move_hand"), desk.held), (motion,))
 
 
 def set_gripper(

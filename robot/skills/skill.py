@@ -10,7 +10,7 @@ from typing import Protocol
 from robot.arm.motion import Motion
 from robot.phrase import Phrase
 from robot.world.desk import Desk
-from robot.world.facts import Fact
+from robot.world.facts import Fact, landmark_of
 
 
 class SkillName(StrEnum):
@@ -33,6 +33,12 @@ class Action:
     thing: str | None = None  # the only thing that it may touch or move
     preconditions: tuple[Fact, ...] = ()
     effects: tuple[Fact, ...] = ()
+
+    @property
+    def concerns(self) -> frozenset[str]:
+        """The ids of the things that its effects speak of."""
+        names = (name for effect in self.effects for name in (*effect.subjects, landmark_of(effect)))
+        return frozenset(filter(None, names))
 
 
 class Skill(Protocol):

@@ -60,6 +60,8 @@ class EndedError(Exception):
 def explain(halt: Halt) -> Phrase:
     if halt.cause is Cause.CONTROL_LOST:
         return Phrase("lost")
+    if halt.cause is Cause.BLIND:
+        return Phrase("eyes.blind", detail=halt.detail)
     return Phrase("halted", why=Phrase(f"halt.{halt.cause}", detail=halt.detail))
 
 
@@ -104,6 +106,11 @@ class Custody:
             result = Result.CANCELLED if halt.cause is Cause.STOP else Result.FAILED
             raise EndedError(Finding(result, explain(halt)))
         self._check_cancelled()
+
+    def check_sight(self) -> None:
+        """Without a picture nothing can be said of the desk, let alone done on it."""
+        if (halt := self.arm.halt) is not None and halt.cause is Cause.BLIND:
+            raise EndedError(Finding(Result.FAILED, explain(halt)))
 
     def _check_cancelled(self) -> None:
         if self.ticket.is_cancelled:

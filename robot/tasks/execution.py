@@ -61,7 +61,7 @@ async def carry_out(step: Step, arm: ArmLink, is_called_off: Callable[[], bool])
         )
         if not has_finished or should_brake(motion, start, arm.desk):
             return setbacks[0] if setbacks else Setback(None)
-    return _verify(step, await arm.look())
+    return _verify(step, await arm.examine(step.action.concerns, is_called_off))
 
 
 def _surprise(step: Step, motion: Motion, start: Desk, desk: Desk) -> Setback | None:

@@ -117,10 +117,10 @@ class Pursuit:
 
     async def _take(self, step: Step) -> Setback | None:
         await self._custody.get_ready_to_move()
-        desk = await self._arm.look()
+        ticket, thing = self._custody.ticket, step.action.thing
+        desk = await self._arm.examine(step.action.concerns, lambda: ticket.is_called_off)
         if self._is_overtaken([step]) or not is_as_rehearsed(desk, step.before):
             return _OUT_OF_DATE
-        ticket, thing = self._custody.ticket, step.action.thing
         self._custody.handled.update([thing] if thing else [])
         self._witness.began(step)
         setback = await carry_out(step, self._arm, lambda: ticket.is_called_off or thing in ticket.forbidden)
@@ -156,6 +156,7 @@ class Pursuit:
     async def _check_goal(self) -> Setback | None:
         """What was met early on may have been undone since."""
         desk = await self._arm.look()
+        self._custody.check_sight()
         for aim in self._unmet(desk):
             if (
                 self._is_expected(aim)
@@ -185,6 +186,7 @@ class Pursuit:
         if setback.reason is not None:
             self._approval.lapse()
         desk = await self._arm.look()
+        self._custody.check_sight()
         self._approval.lapse_if_changed(desk)
         self._defer_to_later_words(desk)
         reason = setback.reason or Phrase("setback.restless")
@@ -245,6 +247,8 @@ class Pursuit:
         )
         self._reported += news
         self._findings += [Finding(Result.DONE, phrase) for phrase in describe(news, desk, "did")]
+        if unseen := tuple(desk[name] for aim in news for name in aim.subjects if name in desk.unseen):
+            self._findings.append(Finding(Result.REMARK, Phrase("eyes.out_of_sight", things=unseen)))
 
 
 def _subjects(goal: Goal) -> set[str]:

@@ -63,11 +63,13 @@ class Task:
         """The present desk, with the things that this task moved back where it found them."""
         if self.first_desk is None or not self.has_moved:
             return None
-        restored = self._arm.desk.replacing(*(self.first_desk[name] for name in self._custody.handled))
+        found = (thing for thing in self.first_desk.things if thing.id in self._custody.handled)
+        restored = self._arm.desk.replacing(*found)
         return replace(restored, held=self.first_desk.held)
 
     async def run(self) -> None:
         try:
+            self._custody.check_sight()
             if self.needs_arm:
                 await self._run_with_arm()
             elif agenda := self._accept(self._draw_up(self._arm.desk, Planner(self._arm.kinematics))):
@@ -108,6 +110,7 @@ class Task:
         if self._arm.halt is not None and not self._plan_only:
             raise EndedError(Finding(Result.REFUSED, explain(self._arm.halt)))
         desk = await self._arm.look()
+        self._custody.check_sight()
         agenda = self._accept(await self._custody.think(lambda planner: self._draw_up(desk, planner)))
         if agenda is None:
             return

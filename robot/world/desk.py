@@ -35,13 +35,19 @@ class Desk:
     joints: Joints = ()  # as measured
     targets: Joints = ()  # as last commanded
     held: str | None = None  # the id of what is in the hand
+    # The rest is empty unless the desk is known by sight.
+    unseen: tuple[str, ...] = ()  # ids of things that were let go of and have not been seen since
+    gone: tuple[Thing, ...] = ()  # no longer on the desk, but a task under way may still look them up
 
     @cached_property
     def _by_id(self) -> dict[str, Thing]:
         return {thing.id: thing for thing in self.things}
 
     def __getitem__(self, thing_id: str) -> Thing:
-        return self._by_id[thing_id]
+        try:
+            return self._by_id[thing_id]
+        except KeyError:
+            return {thing.id: thing for thing in self.gone}[thing_id]
 
     def __contains__(self, thing_id: object) -> bool:
         return thing_id in self._by_id

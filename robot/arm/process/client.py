@@ -8,7 +8,7 @@ import logging
 import subprocess
 import sys
 import threading
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Sequence
 from typing import IO
 
 from robot.arm.control import BusyError
@@ -92,6 +92,9 @@ class ProcessArm:
             if report.is_at_rest or report.made_at - began > SETTLE_SECONDS:
                 break
         return self.desk
+
+    async def examine(self, thing_ids: Collection[str], is_called_off: Callable[[], bool]) -> Desk:
+        return await self.look()
 
     def stop(self) -> None:
         self.halt = self.halt or Halt(Cause.STOP)

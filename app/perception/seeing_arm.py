@@ -1,0 +1,129 @@
+"""An arm whose desk is the one that the camera sees."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Collection, Sequence
+from contextlib import asynccontextmanager, suppress
+
+from app.cameras.source import CameraError
+from app.perception.observer import Glimpse, Observer
+from robot.arm.link import ArmLink
+from robot.arm.motion import Motion
+from robot.arm.simulation.sightlines import Sightlines
+from robot.phrase import Phrase
+from robot.planning.viewpoints import way_out_of_view
+from robot.safety.guard import Cause, Halt
+from robot.tasks.execution import carry_out
+from robot.world.desk import Desk
+from robot.world.things import Thing
+
+
+class SeeingArm:
+    """Implements `ArmLink` around another. Unless it `is_seeing`, it passes that one's desk on as it is."""
+
+    def __init__(self, body: ArmLink, observer: Observer, say: Callable[[Phrase], str]) -> None:
+        self.is_seeing = False
+        self.is_engaged = False
+        self.problem: Phrase | None = None  # why the last picture failed
+        self.on_change: Callable[[], None] = lambda: None
+        self.on_new_desk: Callable[[], None] = lambda: None
+        self.is_simulated, self.kinematics = body.is_simulated, body.kinematics
+        self._body, self._observer, self._say = body, observer, say
+        self._stood_aside: tuple[Thing, ...] = ()  # for these things, as they were then believed to be
+        body.on_change = self._on_body_change
+
+    @property
+    def speed(self) -> float:
+        return self._body.speed
+
+    @speed.setter
+    def speed(self, speed: float) -> None:
+        self._body.speed = speed
+
+    @property
+    def desk(self) -> Desk:
+        return self._observer.desk if self.is_seeing else self._body.desk
+
+    @property
+    def halt(self) -> Halt | None:
+        if self._body.halt is None and self.is_seeing and self.problem is not None:
+            return Halt(Cause.BLIND, self._say(self.problem))
+        return self._body.halt
+
+    @asynccontextmanager
+    async def engaged(self) -> AsyncIterator[None]:
+        async with self._body.engaged():
+            self.is_engaged = True
+            try:
+                yield
+            finally:
+                self.is_engaged = False
+
+    async def perform(self, motion: Motion, should_brake: Callable[[Desk], bool]) -> bool:
+        if not self.is_seeing:
+            return await self._body.perform(motion, should_brake)
+        if self.problem is not None:
+            return False
+        return await self._body.perform(motion, lambda _: self.problem is not None or should_brake(self.desk))
+
+    async def look(self) -> Desk:
+        await self._body.look()
+        if self.is_seeing:
+            with suppress(CameraError):  # `halt` tells of it
+                await self.see()
+                if self._observer.tracker.is_undecided:
+                    await self.see()
+        return self.desk
+
+    async def examine(self, thing_ids: Collection[str], is_called_off: Callable[[], bool]) -> Desk:
+        desk = await self.look()
+        if not self.is_seeing or desk.held is not None or self.halt is not None or is_called_off():
+            return desk
+        eye, doubtful = self._observer.eye, self._observer.tracker.doubtful.intersection(thing_ids)
+        wanted = [name for name in sorted(doubtful) if desk[name] not in self._stood_aside]
+        if not any(Sightlines(desk, eye).is_behind_arm(desk[name]) for name in wanted):
+            return desk
+        step = await asyncio.to_thread(way_out_of_view, self.kinematics, self.speed, desk, eye, wanted)
+        if step is not None:
+            await carry_out(step, self, is_called_off)
+        self._stood_aside = tuple(thing for thing in self.desk.things if thing.id in wanted)
+        return self.desk
+
+    async def see(self) -> Glimpse:
+        """Raises CameraError."""
+        try:
+            glimpse = await self._observer.see()
+        except CameraError as error:
+            self.problem = error.reason
+            raise
+        else:
+            self.problem = None
+            return glimpse
+        finally:
+            self.on_change()
+
+    def stop(self) -> None:
+        self._body.stop()
+
+    async def reset(self) -> None:
+        await self._body.reset()
+        if self.problem is not None:
+            await self.look()
+
+    async def relocate(self, things: Sequence[Thing]) -> None:
+        await self._body.relocate(things)
+
+    async def set_desk(self, desk: Desk) -> None:
+        await self._body.set_desk(desk)
+        self.on_new_desk()
+        if self.is_seeing:
+            await self.look()
+
+    async def close(self) -> None:
+        await self._body.close()
+
+    def _on_body_change(self) -> None:
+        if self._observer.latest is not None:
+            self._observer.follow_arm()
+        self.on_change()

@@ -1,0 +1,259 @@
+"""The memory of a desk that is known by sight: which thing is which, and where those are that are hidden."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from robot.world.desk import BYSTANDER_SLACK, Desk, Joints
+from robot.world.likeness import is_same_shape, labelled, looks_like, pair_off
+from robot.world.resting import floor_under, off_sightline, on_sightline, set_down
+from robot.world.sightings import Change, Correction, Happening, Sight, Sighting
+from robot.world.things import Thing
+from robot.world.track import VAGUE, Track
+
+MISSES_TO_BE_GONE = 2
+_GONE_KEPT = 32
+_AWAY = -1.0  # m; the height given to what is gone, at which no fact holds of it
+_SAME_SPOT = 0.003  # m
+
+
+class Tracker:
+    """`scene` lends ids, names and flags to the things that look like its own."""
+
+    def __init__(self, scene: Sequence[Thing] = ()) -> None:
+        self.held: str | None = None
+        self.pictures = 0
+        self._scene = scene
+        self._tracks: dict[str, Track] = {}
+        self._gone: dict[str, Track] = {}  # the oldest first
+
+    @property
+    def things(self) -> tuple[Thing, ...]:
+        return tuple(track.thing for track in self._tracks.values())
+
+    def desk(self, joints: Joints, targets: Joints) -> Desk:
+        gone = tuple(track.thing.standing_at(*track.thing.xy, _AWAY) for track in self._gone.values())
+        unseen = tuple(name for name, track in self._tracks.items() if track.is_unseen)
+        return Desk(self.things, joints, targets, self.held, unseen, gone)
+
+    @property
+    def doubtful(self) -> frozenset[str]:
+        """The things of which a clear look would tell more than is known."""
+        return frozenset(name for name, track in self._tracks.items() if track.is_doubtful) - {self.held}
+
+    @property
+    def is_undecided(self) -> bool:
+        """Whether one more picture would settle that something has come or gone."""
+        return any(track.misses or track.told is None for track in self._tracks.values())
+
+    def correct(self, thing_id: str, correction: Correction) -> None:
+        """Raises KeyError if the thing is not known."""
+        self._tracks[thing_id].correct(correction)
+        self._keep_supported()
+
+    def hold(self, thing: Thing) -> None:
+        """The hand has this thing, in this pose. One with no id was there before anything was seen."""
+        if not thing.id:
+            (track,) = self._adopt({0: Sighting(thing, is_clear=False)}).values()
+            track.told, thing = thing.position, track.thing
+        track = self._tracks[thing.id]
+        track.thing = replace(track.thing, position=thing.position, orientation=thing.orientation)
+        track.confirm(self.pictures)
+        self.held = thing.id
+
+    def let_go(self) -> None:
+        if self.held is not None:
+            track, self.held = self._tracks[self.held], None
+            track.let_go(set_down(track.thing, self._around(track)))
+
+    def see(self, sight: Sight) -> tuple[dict[int, str], tuple[Change, ...]]:
+        """Returns the id for each sighting that has one, by its index, and what has changed."""
+        self.pictures += 1
+        sightings = dict(enumerate(sight.sightings))
+        waiting = [track for name, track in self._tracks.items() if name != self.held]
+        hidden = {track for track in waiting if sight.is_hidden(track.thing)}
+        for index, members in list(_merged(sightings, waiting)):
+            del sightings[index]
+            for track in members:
+                track.confirm(self.pictures)
+                waiting.remove(track)
+        pairs = self._recognise(sightings, waiting, hidden, sight)
+        fresh = {
+            index: each
+            for index, each in sightings.items()
+            if index not in pairs and (each.is_clear or (sight.is_steady and not self._is_piece(each.thing)))
+        }
+        missed = [track for track in waiting if track not in pairs.values()]
+        changes = [change for track in missed for change in self._miss(track, is_hidden=track in hidden)]
+        newcomers = self._adopt(fresh)
+        pairs |= newcomers
+        self._place(pairs, sightings, set(newcomers.values()), sight, missed)
+        changes += self._news()
+        return {index: track.thing.id for index, track in pairs.items()}, tuple(changes)
+
+    def _recognise(
+        self, sightings: dict[int, Sighting], waiting: list[Track], hidden: set[Track], sight: Sight
+    ) -> dict[int, Track]:
+        """First by place and colour, then by looks anywhere, and last by place and shape."""
+
+        def offset(index: int, track: Track) -> float:
+            return off_sightline(track.thing.position, sight.eye, sightings[index].thing.position)
+
+        def in_place(index: int, track: Track) -> float | None:
+            seen, known = sightings[index], track.as_seen
+            fits = is_same_shape(seen.thing, known) or not seen.is_clear or track.is_doubtful
+            is_near = offset(index, track) < max(known.radius, known.height / 2, VAGUE)
+            return offset(index, track) if fits and is_near and seen.thing.color == known.color else None
+
+        def elsewhere(index: int, track: Track) -> float | None:
+            seen = sightings[index]
+            may_have_left = track not in hidden or track.is_unseen  # else this is its twin
+            is_alike = looks_like(seen.thing, track.as_seen) or (
+                not seen.is_clear and sight.is_steady and seen.thing.color == track.as_seen.color
+            )
+            return offset(index, track) if may_have_left and is_alike else None
+
+        def misread(index: int, track: Track) -> float | None:
+            seen, known = sightings[index].thing, track.as_seen
+            is_alike = seen.color == known.color or is_same_shape(seen, known)
+            reach = known.radius if seen.color == known.color else _SAME_SPOT
+            return offset(index, track) if is_alike and offset(index, track) < reach else None
+
+        pairs: dict[int, Track] = {}
+        for cost in (in_place, elsewhere, misread):
+            unknown = [index for index in sightings if index not in pairs]
+            pairs |= pair_off(unknown, [track for track in waiting if track not in pairs.values()], cost)
+        return pairs
+
+    def _is_piece(self, seen: Thing) -> bool:
+        """Whether it is part of a known thing, which something in front has cut in two."""
+        return any(
+            track.as_seen.color == seen.color and track.thing.distance_from(*seen.xy) < VAGUE
+            for track in self._tracks.values()
+        )
+
+    def _miss(self, track: Track, *, is_hidden: bool) -> Iterator[Change]:
+        track.is_doubtful = True
+        track.misses = 0 if is_hidden else track.misses + 1
+        if track.told is None and track.first_seen > 1:
+            del self._tracks[track.thing.id]  # one picture alone showed it
+            self._remember(track)
+        elif track.misses >= MISSES_TO_BE_GONE:
+            del self._tracks[track.thing.id]
+            self._remember(track)
+            self._bequeath(track)
+            yield Change(Happening.GONE, track.thing)
+
+    def _remember(self, track: Track) -> None:
+        self._gone[track.thing.id] = track
+        if len(self._gone) > _GONE_KEPT:
+            del self._gone[next(iter(self._gone))]
+
+    def _bequeath(self, gone: Track) -> None:
+        """It may have been moved while it was hidden, and have been taken for a twin. Flags must follow."""
+        for heir in self._tracks.values():
+            if heir.first_seen > gone.last_seen and looks_like(heir.as_seen, gone.as_seen):
+                heir.thing = replace(
+                    heir.thing,
+                    names=heir.thing.names or gone.thing.names,
+                    fragile=heir.thing.fragile or gone.thing.fragile,
+                    hazard=heir.thing.hazard or gone.thing.hazard,
+                )
+                heir.correct(heir.correction.after(gone.correction))
+
+    def _adopt(self, fresh: dict[int, Sighting]) -> dict[int, Track]:
+        """A thing that comes back is the same thing. Any other gets an id."""
+
+        def returning(index: int, track: Track) -> float | None:
+            seen = fresh[index].thing
+            return math.dist(seen.xy, track.thing.xy) if looks_like(seen, track.as_seen) else None
+
+        tracks = pair_off(fresh, list(self._gone.values()), returning)
+        for index, old in tracks.items():
+            known, seen = self._gone.pop(old.thing.id).thing, fresh[index].thing
+            seen = replace(seen, id=known.id, names=known.names, fragile=known.fragile, hazard=known.hazard)
+            tracks[index] = self._tracks[known.id] = Track(seen, fresh[index], self.pictures)
+            tracks[index].correct(old.correction)
+        strangers = {index: each.thing for index, each in fresh.items() if index not in tracks}
+        for index, thing in labelled(strangers, self._scene, list(self._tracks)).items():
+            thing = replace(thing, id=thing.id or self._unused_id(thing))
+            self._gone.pop(thing.id, None)
+            tracks[index] = self._tracks[thing.id] = Track(thing, fresh[index], self.pictures)
+        return tracks
+
+    def _unused_id(self, thing: Thing) -> str:
+        taken, stem = {*self._tracks, *self._gone, *(each.id for each in self._scene)}, thing.color
+        ids = (f"{stem}_{thing.kind}" + (f"_{number}" if number > 1 else "") for number in itertools.count(1))
+        return next(each for each in ids if each not in taken)
+
+    def _place(
+        self,
+        pairs: dict[int, Track],
+        sightings: dict[int, Sighting],
+        newcomers: set[Track],
+        sight: Sight,
+        missed: list[Track],
+    ) -> None:
+        """From the desk upwards, so that each thing finds what bears it already in place."""
+        unplaced = {*pairs.values(), *(track for track in missed if track.misses)}
+        for index, track in sorted(pairs.items(), key=lambda pair: _level(sightings[pair[0]].thing)):
+            others = [each.thing for each in self._resting() if each not in unplaced]
+            if track in newcomers:
+                track.thing = on_sightline(track.thing, sight.eye, others)
+            else:
+                track.see(sightings[index], sight.eye, others)
+            track.confirm(self.pictures)
+            unplaced.remove(track)
+        self._keep_supported()
+
+    def _keep_supported(self) -> None:
+        for track in sorted(self._resting(), key=lambda each: each.thing.bottom):
+            thing = track.thing
+            if abs((floor := floor_under(thing, self._around(track))) - thing.bottom) > 1e-6:
+                track.thing = thing.standing_at(*thing.xy, floor)
+
+    def _news(self) -> Iterator[Change]:
+        for track in self._resting():
+            position = track.thing.position
+            if track.told is None:
+                if self.pictures == 1:
+                    track.told = position  # it was there all along
+                elif track.last_seen > track.first_seen:
+                    track.told = position
+                    yield Change(Happening.APPEARED, track.thing)
+            elif track.last_seen == self.pictures:
+                if math.dist(position, track.told) > BYSTANDER_SLACK:
+                    track.told = position
+                    yield Change(Happening.MOVED, track.thing, by_arm=track.was_handled)
+                track.was_handled &= track.is_doubtful
+
+    def _resting(self) -> list[Track]:
+        return [track for name, track in self._tracks.items() if name != self.held]
+
+    def _around(self, track: Track) -> list[Thing]:
+        return [other.thing for other in self._resting() if other is not track]
+
+
+def _level(thing: Thing) -> tuple[bool, float]:
+    return thing.kind.is_movable, thing.position[2]
+
+
+def _merged(sightings: dict[int, Sighting], tracks: list[Track]) -> Iterator[tuple[int, list[Track]]]:
+    """Things of one colour that touch look like one larger thing."""
+    free = [track for track in tracks if track.thing.kind.is_movable]
+    for index, sighting in sightings.items():
+        seen = sighting.thing
+        members = [
+            track
+            for track in free
+            if track.as_seen.color == seen.color
+            and seen.distance_from(*track.thing.xy) < 0
+            and seen.bottom < track.thing.position[2] < seen.top
+            and not is_same_shape(seen, track.as_seen)
+        ]
+        if seen.kind.is_movable and len(members) > 1:
+            free = [track for track in free if track not in members]
+            yield index, members
