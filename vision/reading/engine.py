@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.frames import Frame, Region
+from vision.frames import Frame, Region, merged
 from vision.reading.lines import Line, joined
 
 Corners = NDArray[np.float32]  # of a line of text, clockwise from the top left
@@ -20,6 +20,8 @@ _LONGEST_SIDE = 2560  # px in which lines are looked for; they are read from the
 _BAND_PIXELS = 1_000_000  # searched at once, which bounds the memory
 _BAND_OVERLAP = 64  # px
 _STRIDE = 32  # px; the detector stretches a picture whose sides are no multiple of it
+_SMALL_LINE = 28  # px
+_CLOSER = 1.5
 _PADDING = 8  # px
 _INK = 40  # levels away from the background
 _LEAST_CONFIDENCE = 0.5
@@ -52,31 +54,40 @@ class Engine:
         self._texts: dict[bytes, str] = {}  # by a digest of a line's pixels, so that scrolling costs little
 
     def read(self, frame: Frame) -> list[Line]:
+        if not frame.size:
+            return []
         picture = np.ascontiguousarray(frame[..., ::-1])  # RapidOCR takes blue first
         pieces = []
         for corners in self._find_lines(picture):
-            box = Region.between(*corners.min(axis=0), *corners.max(axis=0)).within(Region.of(frame))
+            box = _box(corners).within(Region.of(frame))
             if box.area and (text := self._recognise(_cut_out(picture, corners, box))):
                 pieces.append(Line(text, box))
         return joined(pieces)
 
-    def _find_lines(self, picture: Frame) -> Iterator[Corners]:
+    def _find_lines(self, picture: Frame) -> list[Corners]:
+        """The detector runs small, tightly set lines together, so those get a closer look."""
+        scale = min(1.0, _LONGEST_SIDE / max(picture.shape))
+        found = list(self._detect(picture, Region.of(picture), scale))
+        for crowd in _crowds([_box(corners) for corners in found], _SMALL_LINE / scale):
+            closer = self._detect(picture, crowd.within(Region.of(picture)), scale * _CLOSER)
+            found = [*(corners for corners in found if not crowd.holds(*_box(corners).centre)), *closer]
+        return found
+
+    def _detect(self, picture: Frame, region: Region, scale: float) -> Iterator[Corners]:
         import cv2
 
-        if not picture.size:
-            return
-        scale = min(1.0, _LONGEST_SIDE / max(picture.shape))
-        size = [max(1, round(side * scale)) for side in picture.shape[1::-1]]
-        small = np.asarray(cv2.resize(picture, size, interpolation=cv2.INTER_AREA), dtype=np.uint8)
-        step = _BAND_PIXELS // size[0]
-        for top in range(0, size[1], step):
+        width, height = max(1, round(region.width * scale)), max(1, round(region.height * scale))
+        method = cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
+        resized = np.asarray(cv2.resize(picture[region.slices], (width, height), interpolation=method))
+        step = _BAND_PIXELS // width
+        for top in range(0, height, step):
             first = max(top - _BAND_OVERLAP, 0)
-            band = _padded(small[first : top + step + _BAND_OVERLAP])
+            band = _padded(resized[first : top + step + _BAND_OVERLAP])
             boxes = getattr(self._ocr(band, use_det=True, use_rec=False), "boxes", None)
             for box in () if boxes is None else boxes:
-                corners = box + np.array([-_PADDING, first - _PADDING], dtype=np.float32)
+                corners = box + np.array([-_PADDING, first - _PADDING])
                 if top <= corners[:, 1].mean() < top + step:
-                    yield corners / scale
+                    yield np.asarray(corners / scale + (region.left, region.top), dtype=np.float32)
 
     def _recognise(self, strip: Frame) -> str:
         key = hashlib.blake2b(strip.tobytes() + str(strip.shape).encode(), digest_size=16).digest()
@@ -94,6 +105,18 @@ def _model(folder: Path, task: str) -> str:
     if not (files := sorted(folder.glob(f"*_{task}_*.onnx"))):
         raise FileNotFoundError(f"An OCR model is missing from {folder}. Install Deskhand again.")
     return str(files[-1])
+
+
+def _box(corners: Corners) -> Region:
+    return Region.between(*corners.min(axis=0), *corners.max(axis=0))
+
+
+def _crowds(boxes: Sequence[Region], tallest: float) -> list[Region]:
+    """Where the boxes of small lines overlap by over a quarter of their height. No box is cut."""
+    small = [box for box in boxes if box.height < tallest]
+    cores = [box.grown(0, -(box.height // 8)) for box in small]
+    crowded = [core for core in cores if sum(map(core.touches, cores)) > 1]
+    return [crowd for crowd in merged(boxes) if any(map(crowd.touches, crowded))]
 
 
 def _paper(picture: Frame) -> Frame:
@@ -118,7 +141,7 @@ def _cut_out(picture: Frame, corners: Corners, box: Region) -> Frame:
 
     rise, height = abs(corners[1, 1] - corners[0, 1]), corners[3, 1] - corners[0, 1]
     if rise > height / 3:  # as a camera sees it
-        return np.asarray(get_rotate_crop_image(picture, corners.astype(np.float32)))
+        return np.asarray(get_rotate_crop_image(picture, corners))
     return _trimmed(picture[box.slices])
 
 
@@ -126,6 +149,7 @@ def _trimmed(strip: Frame) -> Frame:
     """The line's own ink with an even margin: the same pixels, wherever exactly the detector drew its box."""
     paper = _paper(strip)
     ink = np.abs(strip.astype(np.int16) - paper).max(axis=2) > _INK
+    ink[:, ink.all(axis=0)] = False  # the edge of a window
     rows = np.flatnonzero(np.diff(ink.any(axis=1), prepend=False, append=False)).reshape(-1, 2).tolist()
     # A sliver at the very top or bottom belongs to the next line.
     own = [(a, b) for a, b in rows if b - a > len(strip) / 3 or (a > 0 and b < len(strip))]

@@ -16,6 +16,7 @@ from vision.reading.lines import Line
 _LOOKALIKES = {
     "0": "[0Oo]",
     "o": "[0Oo]",
+    ":": "[:;]",
     "1": "[1lI|]",
     "i": r"(?:[iI1|]|l(?=[A-Z])|(?<=[A-Z]{2})l|\bl(?![aeiouy]))",
     "l": r"(?:[lL1|]|(?<=[a-z])I|(?<=[A-Z])I(?=[a-z]))",

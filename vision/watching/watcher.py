@@ -113,7 +113,7 @@ class Watcher:
                 self._page, self._armed, self._blanked = Page(frame.copy(), self._read), [], blanked
                 self._news, self._slight, self._veiled = [], [], []
                 return ()
-            veiled = [region.grown(_SHADOW, _SHADOW) for region in blanked ^ self._blanked]
+            veiled = [part.grown(_SHADOW, _SHADOW) for part in _in_only_one(blanked, self._blanked)]
             news = tuple(region for region in changes.news if not region.is_covered_by(veiled))
             slight = [region for region in (*changes.news, *changes.slight) if region not in news]
             self._blanked = blanked
@@ -190,3 +190,8 @@ class Watcher:
 
 def _parts_in(area: Region, regions: Iterable[Region]) -> list[Region]:
     return [region.within(area) for region in regions if region.touches(area)]
+
+
+def _in_only_one(some: set[Region], others: set[Region]) -> list[Region]:
+    pairs = ((some, others), (others, some))
+    return [part for these, those in pairs for region in these for part in region.without(those)]
