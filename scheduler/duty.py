@@ -103,6 +103,7 @@ class Progress:
     seen: str | None = None  # the state of its file or its process
     is_finished: bool = False  # its trigger can never fire again
     is_missed: bool = False  # what made it due happened while nothing watched
+    last_outcome: Outcome | None = None
 
 
 class Outcome(StrEnum):

@@ -78,7 +78,8 @@ class Scheduler:
             progress = self._registry.progress(duty.id)
             if (since := progress.running_since) is not None:  # it is not run again: it may have acted
                 run = Run(duty.id, since, since, 0.0, Outcome.INTERRUPTED)
-                self._registry.advance(duty.id, replace(progress, running_since=None), run)
+                ended = replace(progress, running_since=None, last_outcome=run.outcome)
+                self._registry.advance(duty.id, ended, run)
         self._realign(now, timedelta())
         self.watcher.note_downtime()
         self._loops = [asyncio.create_task(self._keep_time()), asyncio.create_task(self.watcher.run())]

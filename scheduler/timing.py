@@ -53,6 +53,7 @@ def after_run(duty: Duty, progress: Progress, report: Report, now: datetime, zon
         not_before=now + rest if rest else None,
         failures=failures,
         runs=progress.runs + 1,
+        last_outcome=report.outcome,
     )
 
 

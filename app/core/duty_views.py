@@ -29,6 +29,20 @@ def next_run_of(standing: Standing) -> datetime | None:
     return max(each for each in (progress.due, progress.not_before, standing.why.until) if each)
 
 
+def has_just_failed(standing: Standing) -> bool:
+    outcome = standing.progress.last_outcome
+    return outcome is not None and outcome.is_failure and standing.why.reason is not Reason.RUNNING
+
+
+def in_reading_order(standings: Sequence[Standing]) -> list[Standing]:
+    """The user's own duties, the newest first; then those built in; then those that are over."""
+
+    def group(standing: Standing) -> tuple[bool, bool]:
+        return standing.why.reason is Reason.FINISHED, isinstance(standing.duty.action, BuiltIn)
+
+    return sorted(standings[::-1], key=group)
+
+
 @dataclass(frozen=True)
 class DutyView:
     """A text that does not apply is empty."""
@@ -40,7 +54,7 @@ class DutyView:
     state: str
     next_run: str
     why: str  # it is not running now
-    summary: str  # whichever of those two says more
+    summary: str  # whichever of those two says more, and how its last run went if that matters
     limits: str
     approval: str
     is_approved: bool  # and the approval has not run out
@@ -67,8 +81,6 @@ class DutyWording:
     def view(self, standing: Standing) -> DutyView:
         duty, say = standing.duty, self.wording.say
         approval, next_run, why = approval_of(duty), next_run_of(standing), self._why(standing)
-        is_ahead = next_run is not None and next_run > self.clock.now()
-        only_waits = standing.why.reason is Reason.NOT_DUE
         return DutyView(
             standing,
             title=self.title(duty),
@@ -77,9 +89,7 @@ class DutyWording:
             state=self.wording.text(f"duty.state.{duty.state}"),
             next_run=say(self._next_run(next_run)) if next_run else "",
             why=why,
-            summary=self._moment_in("duty_view.next", next_run)
-            if next_run and is_ahead and only_waits
-            else why,
+            summary=self._summary(standing, why),
             limits=self._limits(duty),
             approval=say(self._approval(approval)) if approval else "",
             is_approved=approval is not None and approval.expires > self.clock.now(),
@@ -125,8 +135,14 @@ class DutyWording:
         moment = moment_phrase(at, self.clock)
         return moment if at > self.clock.now() else Phrase("duty_view.overdue", moment=moment)
 
-    def _moment_in(self, key: str, at: datetime) -> str:
-        return self.wording.text(key, moment=moment_phrase(at, self.clock))
+    def _summary(self, standing: Standing, why: str) -> str:
+        text, at, outcome = self.wording.text, next_run_of(standing), standing.progress.last_outcome
+        last = outcome and text("duty_view.last", outcome=Phrase(f"duty.outcome.{outcome}"))
+        if last and standing.why.reason is Reason.FINISHED:
+            return last
+        only_waits = at is not None and at > self.clock.now() and standing.why.reason is Reason.NOT_DUE
+        ahead = text("duty_view.next", moment=moment_phrase(at, self.clock)) if at and only_waits else why
+        return f"{last} · {ahead}" if has_just_failed(standing) else ahead
 
     def _limits(self, duty: Duty) -> str:
         key = "duty_view.timeout_and_cooldown" if duty.cooldown else "duty_view.timeout"

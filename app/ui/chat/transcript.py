@@ -82,11 +82,6 @@ class Transcript(QScrollArea):
     def messages(self) -> list[Message]:
         return [entry for entry in self._entries if isinstance(entry, Message)]
 
-    @property
-    def kept_count(self) -> int:
-        """How many of the messages are also in the stored history."""
-        return sum(not message.is_unprompted for message in self.messages)
-
     def add_message(self, message: Message) -> None:
         if message.role is Role.USER:
             self.close_question()

@@ -62,6 +62,7 @@ class ApprovalBox(QFrame):
         self.granted.show_text(offer.approval, Tone.SUCCESS if offer.is_granted else Tone.MUTED)
         self.scope.show_text("" if offer.is_granted else offer.scope)
         self.purpose.set_key(f"{_KEY}.purpose_asking" if offer.is_needed_in_simulation else f"{_KEY}.purpose")
+        self.purpose.setVisible(not offer.is_granted)
         self._granting.setVisible(not offer.is_granted)
         self.revoke_button.setVisible(offer.is_granted)
         if had_focus:  # one button may have taken the other's place

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime, time, timedelta
+from datetime import datetime
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from app.core.companion import Companion
-from app.core.duty_views import DutyView, DutyWording, approval_of
+from app.core.duty_views import DutyView, DutyWording
 from app.core.events import DeskChanged, DutiesChanged, Event
 from app.core.wording import Wording
 from app.ui.look.appearance import Appearance
@@ -19,6 +19,7 @@ from scheduler.duty import ArmWork, Duty, Standing
 from scheduler.triggers import DutyError
 
 _GATHERING_MS = 30  # a burst of changes is shown once
+_AGEING_MS = 60_000  # "today", an approval and the last hour's count go out of date by time alone
 
 
 @dataclass(frozen=True)
@@ -45,8 +46,6 @@ class Board(QObject):
         self.deleted: dict[str, Duty] = {}  # in this run of the window, the latest last
         self._companion, self._appearance, self._preferences = companion, appearance, preferences
         self._thing_ids = [thing.id for thing in companion.desk.things]
-        self._ageing = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
-        self._ageing.timeout.connect(self.outdated)
         appearance.language_changed.connect(self.outdated)
         preferences.changed.connect(self.outdated)
 
@@ -69,11 +68,6 @@ class Board(QObject):
                 self.outdated.emit()
 
     def view(self, standing: Standing) -> DutyView:
-        """`outdated` is signalled when time alone makes it wrong: at midnight, or as its approval ends."""
-        now, approval = self.now, approval_of(standing.duty)
-        self._outdate_at(datetime.combine(now.date() + timedelta(days=1), time(), now.tzinfo))
-        if approval is not None and approval.expires > now:
-            self._outdate_at(approval.expires)
         return self.wording.view(standing)
 
     def find(self, duty_id: str) -> DutyView | None:
@@ -106,20 +100,17 @@ class Board(QObject):
         self.duties.save(self.deleted[duty_id])
         del self.deleted[duty_id]
 
-    def _outdate_at(self, moment: datetime) -> None:
-        milliseconds = round((moment.timestamp() - self.now.timestamp() + 1) * 1000)
-        if not self._ageing.isActive() or milliseconds < self._ageing.remainingTime():
-            self._ageing.start(milliseconds)
-
 
 class Refresher(QObject):
-    """Calls `refresh` shortly after it was asked to, but not before the widget is on screen."""
+    """Calls `refresh` shortly after it was asked to, and now and then, while the widget is on screen."""
 
     def __init__(self, widget: QWidget, refresh: Callable[[], None]) -> None:
         super().__init__(widget)
         self._widget, self._refresh = widget, refresh
         self._timer = QTimer(self, singleShot=True, interval=_GATHERING_MS)
         self._timer.timeout.connect(self._refresh_if_shown)
+        self._ageing = QTimer(self, interval=_AGEING_MS)
+        self._ageing.timeout.connect(self._refresh_if_shown)
         widget.installEventFilter(self)
 
     def ask(self) -> None:
@@ -129,6 +120,9 @@ class Refresher(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Show:
             self._refresh()
+            self._ageing.start()
+        elif event.type() == QEvent.Type.Hide:
+            self._ageing.stop()
         return False
 
     def _refresh_if_shown(self) -> None:

@@ -10,7 +10,7 @@ from app.ui.chat.messages import AVATAR, AVATAR_GAP
 from app.ui.controls import STRETCH, Button, Glyph, column, framed, row
 from app.ui.duties.approval import ApprovalBox
 from app.ui.duties.board import Board, Refresher
-from app.ui.duties.parts import Badge, Line, Problem, badge_of, icon_of, is_held_back
+from app.ui.duties.parts import Badge, Line, Problem, badge_of, icon_of, summary_tone
 from app.ui.look.appearance import Appearance
 from app.ui.look.palette import Tone
 from scheduler.duty import Duty
@@ -83,7 +83,7 @@ class DutyCardView(QWidget):
             self.approval.show_offer(None)
             return
         self.badge.show_text(*badge_of(view, self._appearance))
-        self.next_run.show_text(view.summary, Tone.WARNING if is_held_back(view) else Tone.MUTED)
+        self.next_run.show_text(view.summary, summary_tone(view))
         self.note.show_text(view.duty.note, Tone.WARNING)
         self.approval.show_offer(self._board.offer(view))
 

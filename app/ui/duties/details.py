@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from app.core.duty_views import DutyView, RunView
@@ -73,6 +74,8 @@ class Details(QWidget):
         self.history.setMinimumHeight(_HISTORY_HEIGHT)
         self.history_problem = Problem(appearance)
         self._no_history = Label(appearance, "duties.no_history", "hint", wrap=True)
+        within = Qt.ShortcutContext.WidgetWithChildrenShortcut
+        QShortcut(QKeySequence("Alt+Left"), self, context=within).activated.connect(self.back_button.click)
         self._lay_out()
         self._translate()
         appearance.language_changed.connect(self._translate)

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 
 from app.core.duty_views import DutyView
 from app.ui.controls import ENTER_KEYS, plain_tip, shortened
-from app.ui.duties.parts import LONGEST_TEXT, badge_of, icon_of, is_held_back
+from app.ui.duties.parts import LONGEST_TEXT, badge_of, icon_of, summary_tone
 from app.ui.look.appearance import Appearance
 from app.ui.look.palette import Tone
 from app.ui.side.rows import Index
@@ -58,7 +58,7 @@ class DutyModel(QAbstractListModel):
     def last_line(self, view: DutyView) -> tuple[str, Tone]:
         if self.shows_approvals:
             return view.approval, Tone.SUCCESS if view.is_approved else Tone.WARNING
-        return view.duty.note or view.summary, Tone.WARNING if is_held_back(view) else Tone.MUTED
+        return view.duty.note or view.summary, summary_tone(view)
 
     def rowCount(self, parent: Index = _TOP) -> int:
         return 0 if parent.isValid() else len(self.ids)

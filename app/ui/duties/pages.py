@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from PySide6.QtCore import QObject, Signal
 
-from app.core.duty_views import approval_of
+from app.core.duty_views import approval_of, in_reading_order
 from app.ui.duties.board import Board, Refresher
 from app.ui.duties.details import Details
 from app.ui.duties.editor import DutyEditor
@@ -13,7 +15,7 @@ from app.ui.duties.overview import ALL, APPROVED, Overview
 from app.ui.look.appearance import Appearance
 from app.ui.look.palette import Tone
 from app.ui.preferences import Preferences
-from scheduler.duty import BuiltIn, Duty, Run, Standing, State
+from scheduler.duty import ArmWork, BuiltIn, Duty, Run, Standing, State
 from scheduler.triggers import DutyError
 
 
@@ -67,7 +69,7 @@ class OverviewWiring(QObject):
         for word in words:
             standings = [each for each in standings if word in wording.title(each.duty).casefold()]
         page.list.duties.shows_approvals = wanted == APPROVED
-        page.list.show_standings(standings, self._board.view)
+        page.list.show_standings(in_reading_order(standings), self._board.view)
         page.show_emptiness(_emptiness(standings, wanted, is_searched=bool(words)))
 
     def _show_deleted(self) -> None:
@@ -143,6 +145,11 @@ class DetailsWiring(QObject):
                 self._board.duties.run_now(self.duty.id)
 
 
+def _unapproved(duty: Duty) -> Duty:
+    action = duty.action
+    return replace(duty, action=replace(action, approval=None)) if isinstance(action, ArmWork) else duty
+
+
 class EditorWiring(QObject):
     closed = Signal(str)  # the id of the duty that was edited or made; empty if none was
 
@@ -189,9 +196,11 @@ class EditorWiring(QObject):
                 before, duty = None, form.new_duty(now, duties.read_action, self._appearance.language)
             else:
                 # It may have paused itself, lost its approval or been deleted while it was being edited.
+                duties.refresh()
                 standing = duties.standing(self._duty.id)
                 before = standing.duty if standing else None
-                duty = form.applied_to(before or self._duty, self._page.opened, now, duties.read_action)
+                duty = before or _unapproved(self._duty)
+                duty = form.applied_to(duty, self._page.opened, now, duties.read_action)
             if duty != before:
                 duties.save(duty)
             self.closed.emit(duty.id)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QLayout
 
-from app.core.duty_views import DutyView
+from app.core.duty_views import DutyView, has_just_failed
 from app.core.wording import Wording
 from app.storage.database import StorageError
 from app.ui.controls import Label, Part, PlainLabel, column, plain_tip, restyle, row, shortened
@@ -45,6 +45,10 @@ def badge_of(view: DutyView, appearance: Appearance) -> tuple[str, Tone]:
 def is_held_back(view: DutyView) -> bool:
     """By something other than the wait for its trigger, and so worth a second look."""
     return view.standing.why.reason not in (*_ORDINARY, Reason.RUNNING)
+
+
+def summary_tone(view: DutyView) -> Tone:
+    return Tone.WARNING if is_held_back(view) or has_just_failed(view.standing) else Tone.MUTED
 
 
 def section(appearance: Appearance, key: str, *parts: Part) -> QLayout:
