@@ -16,6 +16,7 @@ CHECKOUT = Environment(Path(__file__).resolve().parent.parent)
 
 # Without -noreset the server restarts whenever its last client leaves, and refuses the next meanwhile.
 _SCREEN = "-screen 0 1600x1000x24 -noreset"
+_IN_PARALLEL = ("-n", "2", "--dist", "loadgroup")  # tests/conftest.py forms the groups
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -28,7 +29,7 @@ def test(arguments: Sequence[str]) -> int:
     python = CHECKOUT.program("python")
     os.chdir(CHECKOUT.root)
     os.environ["PATH"] = os.pathsep.join([str(python.parent), *os.get_exec_path()])
-    return hand_over([*_private_screen(), str(python), "-m", "pytest", *arguments])
+    return hand_over([*_private_screen(), str(python), "-m", "pytest", *_IN_PARALLEL, *arguments])
 
 
 def prepare(environment: Environment, *, for_tests: bool) -> None:

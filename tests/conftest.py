@@ -10,6 +10,22 @@ settings.register_profile(
 )
 settings.load_profile("repeatable")
 
+# These share the screen and its focus, or run on real time, so one worker takes them all.
+REAL_TIME = ("tests/app/ui/", "tests/app/cli/test_chat.py", "tests/robot/arm/test_process.py")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.nodeid.startswith(REAL_TIME):
+            item.add_marker(pytest.mark.xdist_group("real_time"))
+
+
+def pytest_runtest_setup(item):
+    """Any other test gives way to those."""
+    if "PYTEST_XDIST_WORKER" in os.environ and os.name == "posix" and not item.nodeid.startswith(REAL_TIME):
+        os.nice(max(10 - os.nice(0), 0))
+
 
 @pytest.fixture(scope="session", autouse=True)
 def private_environment(tmp_path_factory):

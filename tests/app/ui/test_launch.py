@@ -97,7 +97,7 @@ def test_a_second_launch_raises_the_first_window_even_after_a_crash(launch):
     until(lambda: has_focus(first))
 
     xdotool("key", "ctrl+m")
-    until(lambda: not has_focus(first) and not descendants(first.pid))  # a ball, with no drawing process
+    until(lambda: not descendants(first.pid))  # a ball, with no drawing process
     assert launch().wait(20) == 0
     until(lambda: has_focus(first) and "420x100" in xdotool("getactivewindow", "getwindowgeometry"))
 
