@@ -45,6 +45,9 @@ class Reason(StrEnum):
     IN_CONVERSATION = auto()
     DO_NOT_DISTURB = auto()
     WATCHING_PAUSED = auto()
+    EYE_OFF = auto()  # the user has not turned on watching the screen or the camera
+    CANNOT_SEE = auto()
+    NO_VISION_MODEL = auto()
     QUIET_HOURS = auto()
     RATE_LIMIT = auto()
     ARM_BUSY = auto()

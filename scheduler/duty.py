@@ -9,7 +9,7 @@ from enum import StrEnum, auto
 from typing import Literal
 
 from scheduler.conditions import Conditions, Hold
-from scheduler.triggers import LONGEST_WAIT, Cron, DutyError, FileChange, Once, ProcessEnd, Trigger
+from scheduler.triggers import LONGEST_WAIT, Cron, DutyError, FileChange, Observed, Once, ProcessEnd, Trigger
 
 
 def new_id() -> str:
@@ -26,6 +26,12 @@ class State(StrEnum):
 class Remind:
     text: str
     type: Literal["remind"] = "remind"
+
+
+@dataclass(frozen=True)
+class AddToList:
+    text: str  # of the checklist item
+    type: Literal["add_to_list"] = "add_to_list"
 
 
 @dataclass(frozen=True)
@@ -54,7 +60,7 @@ class BuiltIn:
     type: Literal["built_in"] = "built_in"
 
 
-Action = Remind | ArmWork | BuiltIn
+Action = Remind | AddToList | ArmWork | BuiltIn
 
 
 @dataclass(frozen=True)
@@ -72,7 +78,7 @@ class Duty:
     def __post_init__(self) -> None:
         if not (0 < self.timeout <= LONGEST_WAIT and 0 <= self.cooldown <= LONGEST_WAIT):
             raise DutyError("duty.invalid.period")
-        if isinstance(self.action, Remind) and not self.action.text.strip():
+        if isinstance(self.action, Remind | AddToList) and not self.action.text.strip():
             raise DutyError("duty.invalid.empty")
 
     @property
@@ -85,9 +91,9 @@ class Duty:
 
     @property
     def watches(self) -> bool:
-        """A file, a process or the desk."""
+        """A file, a process, the screen, the camera or the desk."""
         keeps = isinstance(self.action, ArmWork) and self.action.keeps
-        return keeps or isinstance(self.trigger, FileChange | ProcessEnd)
+        return keeps or isinstance(self.trigger, FileChange | ProcessEnd | Observed)
 
 
 @dataclass(frozen=True)
@@ -100,7 +106,7 @@ class Progress:
     not_before: datetime | None = None  # after a failure, or for its cooldown
     failures: int = 0  # in a row
     runs: int = 0
-    seen: str | None = None  # the state of its file or its process
+    seen: str | None = None  # the state of its file or its process, or what was last observed
     is_finished: bool = False  # its trigger can never fire again
     is_missed: bool = False  # what made it due happened while nothing watched
     last_outcome: Outcome | None = None
@@ -125,6 +131,7 @@ class Firing:
     due: datetime
     is_late: bool = False  # it was missed, or held back by something other than its own conditions
     is_manual: bool = False
+    seen: str = ""  # what was observed
 
 
 @dataclass(frozen=True)

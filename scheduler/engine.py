@@ -15,7 +15,7 @@ from scheduler.conditions import Hold, Reason, Situation
 from scheduler.duty import Duty, Firing, Outcome, Report, Run, Standing, State
 from scheduler.gate import Gate
 from scheduler.registry import Registry
-from scheduler.triggers import DutyError, OnEvent
+from scheduler.triggers import DutyError, Observed, OnEvent
 from scheduler.watcher import Watcher
 
 log = logging.getLogger(__name__)
@@ -44,6 +44,9 @@ class Host(Protocol):
 
     def obstacle(self, duty: Duty) -> Hold | None:
         """What stands in the way of this duty's action."""
+
+    def blindness(self, duty: Duty) -> Hold | None:
+        """What keeps this duty's trigger from being observed."""
 
     async def perform(self, firing: Firing) -> Report:
         """It is cancelled when the duty's time is up."""
@@ -105,6 +108,17 @@ class Scheduler:
                 elif event == duty.trigger.cancelled_by:
                     self.set_due(duty.id, None)
 
+    def note_observed(self, duty_id: str, seen: str) -> None:
+        """Make a duty due because of what was seen. What is seen during its cooldown is dropped."""
+        duty, now = self._registry.get(duty_id), utc_now(self._clock)
+        if duty is None or duty.state is State.DISABLED:
+            return
+        progress = self._registry.progress(duty_id)
+        is_resting = progress.not_before is not None and now < progress.not_before and not progress.failures
+        if not (duty.cooldown and (is_resting or duty_id in self.running)):
+            self._registry.advance(duty_id, replace(progress, due=progress.due or now, seen=seen))
+            self.wake()
+
     def set_due(self, duty_id: str, due: datetime | None) -> None:
         self._registry.advance(duty_id, replace(self._registry.progress(duty_id), due=due))
         self.wake()
@@ -134,7 +148,7 @@ class Scheduler:
         elif duty.watches and self._gate.rules.pause_watching:
             why = Hold(Reason.WATCHING_PAUSED)
         elif progress.due is None:
-            why = Hold(Reason.AWAITING_TRIGGER)
+            why = self._host.blindness(duty) or Hold(Reason.AWAITING_TRIGGER)
         elif not self.is_started and progress.due <= utc_now(self._clock):
             why = Hold(Reason.RUN_ELSEWHERE)
         else:
@@ -207,6 +221,8 @@ class Scheduler:
         firing = Firing(duty, now, is_manual=is_manual)
         if progress.due is not None and progress.due <= now:
             firing = replace(firing, due=progress.due, is_late=not is_manual and self._is_late(duty, now))
+            if isinstance(duty.trigger, Observed):
+                firing, progress = replace(firing, seen=progress.seen or ""), replace(progress, seen=None)
             progress = timing.served(duty.trigger, progress, now, self._clock.zone())
         self._excused_at.pop(duty.id, None)
         self._registry.advance(duty.id, replace(progress, running_since=now))

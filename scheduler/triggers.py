@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, tzinfo
+from enum import StrEnum, auto
 from typing import Literal
 
 from cronsim import CronSim, CronSimError
 
 SHORTEST_PERIOD = 1.0  # s
 LONGEST_WAIT = 366 * 86400.0  # s
+RULE_COOLDOWN = 30.0  # s; what a new rule on the screen or the camera starts with
 
 
 class DutyError(ValueError):
@@ -115,4 +117,49 @@ class ProcessEnd:
             raise DutyError("duty.invalid.process")
 
 
-Trigger = Every | Once | Cron | OnEvent | FileChange | ProcessEnd
+class Eye(StrEnum):
+    SCREEN = auto()
+    CAMERA = auto()
+
+
+@dataclass(frozen=True)
+class OnSight:
+    """Text appears, or something that a vision model judges to fit the description."""
+
+    keywords: tuple[str, ...] = ()
+    needs_all: bool = False  # of the keywords; else any one
+    vetoes: tuple[str, ...] = ()
+    description: str = ""
+    area: tuple[int, int, int, int] | None = None  # left, top, width and height, in the picture's pixels
+    on_disappear: bool = False
+    eye: Eye = Eye.SCREEN
+    type: Literal["sight"] = "sight"
+
+    def __post_init__(self) -> None:
+        has_blank = not all(word.strip() for word in (*self.keywords, *self.vetoes))
+        if has_blank or not (self.keywords or self.description.strip()):
+            raise DutyError("duty.invalid.nothing_to_see")
+        if self.area is not None and (min(self.area[:2]) < 0 or min(self.area[2:]) <= 0):
+            raise DutyError("duty.invalid.area")
+
+
+class Change(StrEnum):
+    APPEARS = auto()
+    GOES = auto()
+    MOVES = auto()  # by any hand but the arm's
+    HOLDS = auto()  # a statement comes true, or true of one more thing
+
+
+@dataclass(frozen=True)
+class DeskEvent:
+    change: Change
+    words: str = ""  # the things, such as "a red cube", or empty for any; for HOLDS, the statement
+    type: Literal["desk"] = "desk"
+
+    def __post_init__(self) -> None:
+        if self.change is Change.HOLDS and not self.words.strip():
+            raise DutyError("duty.invalid.nothing_to_see")
+
+
+Observed = OnSight | DeskEvent  # the application looks out for these
+Trigger = Every | Once | Cron | OnEvent | FileChange | ProcessEnd | Observed

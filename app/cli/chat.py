@@ -25,7 +25,7 @@ from robot.phrase import Language
 _QUIT_WORDS = ("quit", "exit", "退出")
 
 
-def run_chat(scene: str | None, instead_of_window: str | None = None) -> int:
+def run_chat(scene: str | None, perception: str | None = None, instead_of_window: str | None = None) -> int:
     try:
         settings = read_settings()
     except click.ClickException as error:
@@ -39,6 +39,8 @@ def run_chat(scene: str | None, instead_of_window: str | None = None) -> int:
 
     async def converse(database: Database) -> None:
         companion = live_companion(things, settings, database)
+        if perception is not None:
+            companion.eyes.by_camera = perception == "camera"
         companion.language = wording.language
         click.echo(wording.text("terminal.welcome"))
         await _Terminal(companion).run()
@@ -107,7 +109,7 @@ class _Terminal:
 
     def _show(self, event: Event) -> None:
         match event:
-            case Message(role=Role.ASSISTANT):
+            case Message(role=Role.ASSISTANT | Role.SIGHT):
                 choices = f" [{' / '.join(event.choices)}]" if event.choices else ""
                 click.secho(as_plain_text(event.text) + choices, bold=True)
             case Notice():

@@ -10,9 +10,8 @@ from pathlib import Path
 import click
 
 from app.cli.shared import open_database, print_json, read_scene, read_settings, writing_to
-from app.core.assembly import headless_companion
+from app.core.assembly import choose_models, headless_companion
 from app.core.turn import Turn
-from app.providers.profiles import chat_model
 from app.storage.database import Database
 from robot.arm.local import LocalArm
 from robot.tasks.outcome import Status
@@ -25,6 +24,7 @@ def run_turns(
     *,
     plan_only: bool,
     approve: bool,
+    by_camera: bool,
     replay_out: Path | None,
     as_json: bool,
 ) -> list[Turn]:
@@ -34,8 +34,9 @@ def run_turns(
         arm.simulation.start_recording()
 
     async def converse(database: Database) -> list[Turn]:
-        companion = headless_companion(arm, database)
-        companion.set_model(chat_model(settings))
+        companion = headless_companion(arm, database, by_camera=by_camera)
+        choose_models(companion, settings)
+        companion.watch.configure(settings)  # what is excluded stays hidden from a question
         turns = [await companion.say(text, plan_only=plan_only, approve=approve) for text in texts]
         await companion.close(park_arm=False)
         return turns

@@ -7,12 +7,20 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 import click
 
-from app.cli.shared import NOT_FULFILLED, json_option, print_json, read_settings, writing_to
+from app.cli.shared import (
+    NOT_FULFILLED,
+    json_option,
+    perception_option,
+    print_json,
+    read_settings,
+    writing_to,
+)
 
 T = TypeVar("T")
 
@@ -52,11 +60,18 @@ def evaluate() -> None:
     "-n", "--episodes", type=click.IntRange(min=1), default=20, show_default=True, help="For each suite."
 )
 @click.option("--seed", type=click.IntRange(min=0), default=0, help="The first seed.")
+@perception_option
 @jobs_option
 @out_option
 @json_option
 def motion(
-    suites: tuple[str, ...], episodes: int, seed: int, jobs: int, out: Path | None, as_json: bool
+    suites: tuple[str, ...],
+    episodes: int,
+    seed: int,
+    perception: str | None,
+    jobs: int,
+    out: Path | None,
+    as_json: bool,
 ) -> int:
     """Picking, placing, stacking and recovering on random desks. Runs every suite unless some are named."""
     from app.evaluation.motion import MotionReport, run_episode
@@ -65,9 +80,8 @@ def motion(
     if unknown := [suite for suite in suites if suite not in SUITES]:
         raise click.UsageError(f"There is no suite '{unknown[0]}'. Choose from {', '.join(SUITES)}.")
     cases = [(suite, seed + index) for suite in dict.fromkeys(suites or SUITES) for index in range(episodes)]
-    return measure(
-        "motion", run_episode, cases, lambda scores: MotionReport.of(scores, seed), jobs, out, as_json
-    )
+    run = partial(run_episode, by_camera=perception == "camera")
+    return measure("motion", run, cases, lambda scores: MotionReport.of(scores, seed), jobs, out, as_json)
 
 
 @evaluate.command()

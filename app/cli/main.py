@@ -12,8 +12,9 @@ import click
 from app.cli.checklist import checklist
 from app.cli.duties import duties
 from app.cli.evaluate import evaluate
-from app.cli.shared import BAD_INPUT, NOT_FULFILLED, json_option, scene_option
+from app.cli.shared import BAD_INPUT, NOT_FULFILLED, json_option, perception_option, scene_option
 from app.cli.trace import trace
+from app.cli.watch import watch
 
 _INTERRUPTED = 130
 
@@ -49,11 +50,12 @@ def deskhand(context: click.Context, scene: str | None) -> int:
 
 @deskhand.command()
 @scene_option
-def chat(scene: str | None) -> int:
+@perception_option
+def chat(scene: str | None, perception: str | None) -> int:
     """Hold the window's conversation in the terminal."""
     from app.cli.chat import run_chat
 
-    return run_chat(scene)
+    return run_chat(scene, perception)
 
 
 @deskhand.command()
@@ -62,7 +64,7 @@ def chat(scene: str | None) -> int:
 @click.option("--seed", type=click.IntRange(min=0), default=0, help="Chooses the desk of --scene random.")
 @click.option("--plan-only", is_flag=True, help="Plan and rehearse, but move nothing.")
 @click.option("--yes", is_flag=True, help="Approve whatever would be asked first. Refusals stand.")
-@click.option("--perception", type=click.Choice(["truth"]), expose_value=False, help="Where poses come from.")
+@perception_option
 @click.option(
     "--replay-out",
     type=click.Path(file_okay=False, path_type=Path),
@@ -75,6 +77,7 @@ def do(
     seed: int,
     plan_only: bool,
     yes: bool,
+    perception: str | None,
     replay_out: Path | None,
     as_json: bool,
 ) -> int:
@@ -82,7 +85,14 @@ def do(
     from app.cli.do import run_turns
 
     turns = run_turns(
-        texts, scene, seed, plan_only=plan_only, approve=yes, replay_out=replay_out, as_json=as_json
+        texts,
+        scene,
+        seed,
+        plan_only=plan_only,
+        approve=yes,
+        by_camera=perception == "camera",
+        replay_out=replay_out,
+        as_json=as_json,
     )
     return 0 if turns[-1].status.is_fulfilled else NOT_FULFILLED
 
@@ -91,10 +101,11 @@ deskhand.add_command(checklist)
 deskhand.add_command(duties)
 deskhand.add_command(evaluate)
 deskhand.add_command(trace)
+deskhand.add_command(watch)
 
 
 def main() -> int:
-    # Drawing goes through Qt's own context, and our matrices are too small to gain from threads.
+    # Whatever draws opens its own context, and our matrices are too small to gain from threads.
     os.environ["MUJOCO_GL"] = "disable"
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdin, sys.stdout, sys.stderr):

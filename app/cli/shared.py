@@ -19,6 +19,11 @@ NOT_FULFILLED = 1
 BAD_INPUT = 2
 
 scene_option = click.option("--scene", metavar="FILE|PRESET", help="A scene file, a preset or 'random'.")
+perception_option = click.option(
+    "--perception",
+    type=click.Choice(["truth", "camera"]),
+    help="Know the desk from the simulator, or from a camera's pictures alone.",
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value and nothing else.")
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from app.core.clock import SystemClock, VirtualClock
 from app.core.companion import Companion
-from app.providers.profiles import chat_model
+from app.providers.profiles import chat_model, vision_model
 from app.storage.database import Database
 from app.storage.settings import Settings
 from robot.arm.local import LocalArm
@@ -15,16 +15,25 @@ from robot.arm.process.client import ProcessArm
 from robot.world.things import Thing
 
 
+def choose_models(companion: Companion, settings: Settings) -> None:
+    companion.set_model(chat_model(settings))
+    companion.watch.set_vision_model(vision_model(settings))
+
+
 def live_companion(things: Sequence[Thing], settings: Settings, database: Database | None) -> Companion:
     """In real time, with the control loop in a process of its own."""
     companion = Companion(ProcessArm(things, settings.arm.speed), SystemClock(), database)
-    companion.set_model(chat_model(settings))
+    choose_models(companion, settings)
     companion.configure(settings)
     return companion
 
 
-def headless_companion(arm: LocalArm, database: Database | None = None) -> Companion:
+def headless_companion(
+    arm: LocalArm, database: Database | None = None, *, by_camera: bool = False
+) -> Companion:
     """On a private desk, with a clock that skips ahead as the arm's physics is stepped."""
     clock = VirtualClock(beneath=SystemClock())
     arm.after_tick.append(lambda: clock.advance(TICK))
-    return Companion(arm, clock, database, is_private=True)
+    companion = Companion(arm, clock, database, is_private=True)
+    companion.eyes.by_camera = by_camera
+    return companion

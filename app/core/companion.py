@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from app.core.bulletin import Bulletin, Listener
 from app.core.clock import Clock
@@ -30,6 +31,8 @@ from app.core.jobs import Jobs
 from app.core.trace import Trace
 from app.core.turn import Reader, Turn
 from app.core.wording import Wording
+from app.perception.eyes import Eyes
+from app.perception.sentry import Sentry
 from app.storage.checklist import ChecklistStore
 from app.storage.database import Database
 from app.storage.playbook import Playbook
@@ -69,12 +72,14 @@ class Companion:
         playbook = Playbook(database)
         self.selected: str | None = None
         self.activity = ActivityChanged(Activity.READY)
-        self._arm = arm
         self.clock = clock
         self._traces = TraceStore(database)
         self._bulletin = Bulletin(clock, None if is_private else database, Language.ENGLISH)
+        self._body, self.eyes = arm, Eyes(arm, clock, self._bulletin, in_process=is_private)
+        self._arm = arm = self.eyes.arm
         bench = Bench(arm, TaskStack(), clock, self._update_activity)
         self._jobs = Jobs(bench, self._bulletin, self._traces, playbook, is_private=is_private)
+        self._sentry = Sentry(self.eyes, self._jobs)
         self._interpreter = Interpreter(playbook, clock)
         self.checklist = Checklist(ChecklistStore(database), self._bulletin.publish)
         self._conversations = Conversations(self._bulletin)
@@ -82,15 +87,17 @@ class Companion:
             arm, self._jobs, self._interpreter, self._conversations, self.checklist, database, clock
         )
         self.duties = Duties(self._steward, arm, database, self._bulletin, clock)
+        self.watch = self._steward.watch
         orders = Orders(self.duties, self.checklist, arm, clock)
-        self._dispatcher = Dispatcher(arm, self._jobs, self._interpreter, orders)
+        self._dispatcher = Dispatcher(arm, self._jobs, self._interpreter, orders, self.watch)
         self._shown = arm.desk
         self._is_closing = False
         arm.on_change = self._on_arm_change
 
     @property
     def desk(self) -> Desk:
-        return self._arm.desk
+        """The simulated desk itself, to show and to edit. Tasks may go by `eyes.desk` instead."""
+        return self._body.desk
 
     @property
     def language(self) -> Language:
@@ -115,16 +122,22 @@ class Companion:
         self._conversations[conversation].recent.clear()  # or a model would still be sent it
 
     async def say(
-        self, text: str, *, conversation: str = MAIN, plan_only: bool = False, approve: bool = False
+        self,
+        text: str,
+        *,
+        conversation: str = MAIN,
+        plan_only: bool = False,
+        approve: bool = False,
+        picture: Path | bytes | None = None,
     ) -> Turn:
         """Returns when the request has ended or waits for the user. It may be called again meanwhile.
 
         `approve` says yes in advance to whatever would be asked first. Only a front end that speaks for
-        the person at this machine may pass it.
+        the person at this machine may pass it. With a `picture`, the text is a question about that.
         """
         text = text.encode(errors="replace").decode()  # half of a surrogate pair could not be stored
         with self._steward.conversing():
-            return await self._answer(Command(text, plan_only, approve), conversation)
+            return await self._answer(Command(text, plan_only, approve, picture=picture), conversation)
 
     def is_arm_job(self, text: str) -> bool:
         return self._steward.is_arm_job(text)
@@ -151,6 +164,8 @@ class Companion:
             return talk.tell(text, Result.REFUSED, "task.closing")
         if control is not None:
             return await self._dispatcher.obey(control, text, talk)
+        if self.eyes.is_behind and await talk.think(self.eyes.catch_up()) is None:
+            return talk.tell(text, Result.CANCELLED, "task.cancelled")
         turn = await self._dispatcher.hear(command, talk, self.selected)
         if turn.status in (Status.NOT_UNDERSTOOD, Status.IMPOSSIBLE):
             talk.focus = talk.focus.without_referents()
@@ -278,8 +293,9 @@ class Companion:
         self._jobs.speed = speed
 
     def configure(self, settings: Settings) -> None:
-        """Take on the settings for the gate, the heartbeat and the duties."""
+        """Take on the settings for the gate, the heartbeat, the duties and the camera."""
         self._steward.configure(settings)
+        self.eyes.by_camera = settings.camera.perception == "camera"
 
     async def close(self, *, park_arm: bool = True) -> None:
         """End every task, park the arm and end the control process."""
@@ -290,6 +306,7 @@ class Companion:
             if park_arm:
                 await self._park()
         finally:
+            await self.eyes.close()
             await self._arm.close()
 
     async def _park(self) -> None:
@@ -307,6 +324,7 @@ class Companion:
         if self.desk != self._shown:
             self._shown = self.desk
             self._bulletin.publish(DeskChanged(self.desk))
+        self._steward.note_observation()
         self._update_activity()
 
     def _update_activity(self) -> None:

@@ -6,6 +6,7 @@ import asyncio
 from collections import deque
 from collections.abc import Coroutine, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import TypeVar
 
 from app.core.bulletin import Bulletin
@@ -48,6 +49,7 @@ class Command:
     approve: bool = False  # the person at this machine has said yes in advance
     errand: Errand | None = None
     item_id: str | None = None  # of the checklist item to tick once it is verified
+    picture: Path | bytes | None = None  # the text is then a question about it
 
 
 @dataclass(frozen=True)
@@ -135,7 +137,8 @@ class Conversation:
         return call is not None
 
     def post(self, role: Role, text: str, choices: tuple[str, ...] = ()) -> None:
-        self.recent.append((role.value, text))
+        if role is not Role.SIGHT:
+            self.recent.append((role.value, text))
         self.bulletin.post(self.name, role, text, choices, is_unprompted=self.is_unprompted)
 
     def reply(

@@ -9,19 +9,23 @@ from app.core.duties.orders import Orders
 from app.core.interpreter import Interpreter
 from app.core.jobs import Jobs
 from app.core.turn import Turn
+from app.core.watching.watch import Watch
 from robot.arm.link import ArmLink
 from robot.language.controls import Control
 from robot.language.request import Ask, Check, Unread
 from robot.planning.grounding import Focus, resolve
 from robot.tasks.custody import explain
 from robot.tasks.outcome import Finding, Result, Status
-from scheduler.language.orders import Later, ShowDuties, ShowItems
+from scheduler.language.orders import AskScreen, Later, ShowDuties, ShowItems
 
 _DECLINING = (Control.NO, Control.CANCEL, Control.CANCEL_ALL)
 
 
 class Dispatcher:
-    def __init__(self, arm: ArmLink, jobs: Jobs, interpreter: Interpreter, orders: Orders) -> None:
+    def __init__(
+        self, arm: ArmLink, jobs: Jobs, interpreter: Interpreter, orders: Orders, watch: Watch
+    ) -> None:
+        self._watch = watch
         self._arm, self._jobs, self._interpreter, self._orders = arm, jobs, interpreter, orders
 
     async def obey(self, control: Control, text: str, conversation: Conversation) -> Turn:
@@ -63,6 +67,8 @@ class Dispatcher:
         """Anything but a control word."""
         desk, question = self._arm.desk, conversation.question
         conversation.drop_what_is_open()
+        if command.picture is not None:
+            return await self._watch.answer(command, conversation, self._interpreter.model)
         if question is not None:
             focus = resolve(question.unclear, command.text, desk, replace(question.focus, selected=selected))
             if focus is not None:
@@ -74,6 +80,8 @@ class Dispatcher:
         order = (
             None if self._interpreter.is_model_only or command.item_id else self._orders.read(command.text)
         )
+        if isinstance(order, AskScreen):
+            return await self._watch.answer(command, conversation, self._interpreter.model)
         if order is not None and not isinstance(order, Later):
             if not isinstance(order, ShowItems | ShowDuties):
                 self._jobs.supersede(conversation)

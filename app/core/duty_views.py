@@ -12,7 +12,7 @@ from robot.phrase import Phrase
 from robot.world.things import Thing
 from scheduler.clock import Clock
 from scheduler.conditions import Conditions, Reason
-from scheduler.duty import ArmWork, BuiltIn, Duty, Remind, Run, Standing, StandingApproval, State
+from scheduler.duty import AddToList, ArmWork, BuiltIn, Duty, Remind, Run, Standing, StandingApproval, State
 from scheduler.triggers import Trigger
 
 
@@ -100,6 +100,8 @@ class DutyWording:
             case Remind(text) | ArmWork(text):
                 line = " ".join(text.split())
                 return line[:1].upper() + line[1:]
+            case AddToList(text):
+                return self.wording.text("duty.listing_title", text=" ".join(text.split()))
             case BuiltIn():
                 return self.wording.text(f"duty.built_in.{duty.id}")
 

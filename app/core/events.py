@@ -15,6 +15,7 @@ from scheduler.checklist.book import ChecklistChanged
 class Role(StrEnum):
     USER = "user"  # shown exactly as typed
     ASSISTANT = "assistant"  # may be Markdown
+    SIGHT = "sight"  # the same, but it may repeat what a screen or a picture said, so no model is shown it
 
 
 @dataclass(frozen=True)
@@ -153,7 +154,7 @@ class DutiesChanged:
 
 @dataclass(frozen=True)
 class WatchingChanged:
-    is_watching: bool  # a file, a process or the desk
+    is_watching: bool  # the screen, the camera, the desk, a file or a process
     is_paused: bool
 
 

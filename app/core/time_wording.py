@@ -4,11 +4,22 @@ from __future__ import annotations
 
 import re
 from datetime import datetime
+from functools import reduce
 
 from robot.phrase import Phrase
 from scheduler.clock import Clock
 from scheduler.conditions import Conditions, Hours, Presence
-from scheduler.triggers import Cron, Every, FileChange, Once, OnEvent, ProcessEnd, Trigger
+from scheduler.triggers import (
+    Cron,
+    DeskEvent,
+    Every,
+    FileChange,
+    Once,
+    OnEvent,
+    OnSight,
+    ProcessEnd,
+    Trigger,
+)
 
 _NEAR_DAYS = {-1: "yesterday", 0: "today", 1: "tomorrow"}
 _KNOWN_EVENTS = ("desk_changed", "conversation_ended", "item_due")
@@ -62,6 +73,25 @@ def trigger_phrase(trigger: Trigger, clock: Clock) -> Phrase:
             return Phrase("time.process_id", process=trigger.process)
         case ProcessEnd():
             return Phrase("time.process_name", process=trigger.process)
+        case OnSight():
+            return _sighting(trigger)
+        case DeskEvent():
+            return Phrase(f"time.desk.{trigger.change}", words=trigger.words or Phrase("time.desk.anything"))
+
+
+def _sighting(rule: OnSight) -> Phrase:
+    what = _keywords(rule.keywords, "all" if rule.needs_all else "any") if rule.keywords else None
+    if rule.description:
+        described = Phrase("time.seen.described", text=rule.description)
+        what = Phrase("time.seen.both", keywords=what, described=described) if what else described
+    if rule.vetoes:
+        what = Phrase("time.seen.vetoed", what=what, vetoes=_keywords(rule.vetoes, "any"))
+    return Phrase(f"time.seen.{rule.eye}.{'goes' if rule.on_disappear else 'appears'}", what=what)
+
+
+def _keywords(words: tuple[str, ...], joint: str) -> Phrase:
+    first, *others = (Phrase("items.quoted", text=word) for word in words)
+    return reduce(lambda before, word: Phrase(f"time.seen.{joint}", before=before, word=word), others, first)
 
 
 def conditions_phrases(conditions: Conditions) -> tuple[Phrase, ...]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import statistics
 from collections import Counter
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Mapping, Sequence
 from contextlib import aclosing
 from dataclasses import asdict, dataclass
 
@@ -68,7 +68,7 @@ class _Recorded:
     confirm_readings = False
 
     def __init__(self, client: ChatClient) -> None:
-        self.name, self.is_strict = client.name, client.is_strict
+        self.name, self.is_strict, self.destination = client.name, client.is_strict, client.destination
         self.exchanges: list[Exchange] = []
         self._client = client
 
@@ -80,7 +80,7 @@ class _Recorded:
             raise
         return self.exchanges[-1]
 
-    async def stream(self, messages: Sequence[Message]) -> AsyncGenerator[str]:
+    async def stream(self, messages: Sequence[Mapping[str, object]]) -> AsyncGenerator[str]:
         clock, text = SystemClock(), ""
         began = clock.monotonic()
         try:
@@ -90,7 +90,8 @@ class _Recorded:
                     yield piece
         finally:
             seconds = clock.monotonic() - began
-            self.exchanges.append(Exchange(tuple(messages), text, text, Format.TEXT, None, None, seconds))
+            asked = tuple({key: str(value) for key, value in message.items()} for message in messages)
+            self.exchanges.append(Exchange(asked, text, text, Format.TEXT, None, None, seconds))
 
 
 @dataclass(frozen=True)

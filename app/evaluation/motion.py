@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 from app.core.assembly import headless_companion
+from app.core.turn import Turn
 from app.evaluation.tables import table
 from robot.arm.local import LocalArm
 from robot.arm.motion import TICK
@@ -28,16 +29,23 @@ class Score:
     arm_seconds: float
 
 
-def run_episode(suite: str, seed: int) -> Score:
+def run_episode(suite: str, seed: int, *, by_camera: bool = False) -> Score:
     episode = episode_for(suite, seed)
     arm = LocalArm(episode.things, mismatch=episode.mismatch)
     judge = Judge(arm.simulation, arm.speed)
-    companion = headless_companion(arm)
+    companion = headless_companion(arm, by_camera=by_camera)
     arm.after_tick.append(judge.watch)
     meddler = episode.upset and Meddler(episode.upset, episode.things[-1].id, random.Random(seed))
     if meddler:
         arm.after_tick.append(lambda: meddler.act(arm.simulation))
-    turn = asyncio.run(companion.say(episode.sentence))
+
+    async def converse() -> Turn:
+        try:
+            return await companion.say(episode.sentence)
+        finally:
+            await companion.eyes.close()
+
+    turn = asyncio.run(converse())
     judgement = judge.judge(episode.expect, turn.status)
     if meddler and not meddler.has_acted and judgement.grade is Grade.RIGHT:
         raise RuntimeError(f"{suite} seed {seed} ended before it was upset, so it shows nothing")

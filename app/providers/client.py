@@ -63,6 +63,10 @@ class ChatClient:
         self._reasons_untagged = self._quirks.reasons_untagged
         self._calls: set[Relay[Any]] = set()
 
+    @property
+    def destination(self) -> str:
+        return f"{self._profile.model} @ {origin_of(self._address)}"
+
     def describe(self) -> dict[str, object]:
         """Its settings, for a trace or a report. It holds no secret."""
         return {
@@ -83,7 +87,7 @@ class ChatClient:
         (exchange,) = [each async for each in self._relayed(self._complete(messages, schema))]
         return exchange
 
-    def stream(self, messages: Sequence[Message]) -> AsyncGenerator[str]:
+    def stream(self, messages: Sequence[Mapping[str, object]]) -> AsyncGenerator[str]:
         """A reply as it is written. Cancelling or closing it hangs up on the server."""
         return self._relayed(self._stream(messages))
 
@@ -139,7 +143,7 @@ class ChatClient:
             self._reasons_untagged = False
         yield exchange
 
-    async def _stream(self, messages: Sequence[Message]) -> AsyncGenerator[str]:
+    async def _stream(self, messages: Sequence[Mapping[str, object]]) -> AsyncGenerator[str]:
         async with self._connected() as wire:
             sieve = filters.Sieve(wire.key, may_begin_untagged=self._reasons_untagged is not False)
             tried, ending, received = [self._quirks], None, 0
@@ -198,7 +202,7 @@ class ChatClient:
         return key
 
     def _body(
-        self, messages: Sequence[Message], quirks: Quirks, schema: Schema | None = None
+        self, messages: Sequence[Mapping[str, object]], quirks: Quirks, schema: Schema | None = None
     ) -> Mapping[str, object]:
         body = {
             "model": self._profile.model.strip(),

@@ -35,6 +35,10 @@ def chat_model(settings: Settings, profile_name: str | None = None) -> ChatClien
     return ChatClient(name or profile.model, profile, find_key, is_strict=models.strict)
 
 
+def vision_model(settings: Settings) -> ChatClient | None:
+    return chat_model(settings, settings.models.vision) if settings.models.vision else None
+
+
 def _variable(name: str) -> str:
     return os.environ.get(name, "").strip()
 

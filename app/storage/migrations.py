@@ -60,4 +60,12 @@ MIGRATIONS: list[Migration] = [
         )
         """,
     ),
+    (
+        """
+        CREATE TABLE sent (
+            id INTEGER PRIMARY KEY,
+            body TEXT NOT NULL  -- a Sent as JSON
+        )
+        """,
+    ),
 ]

@@ -95,7 +95,9 @@ class QuietSettings(Section):
     """The gate for everything that Deskhand does unprompted."""
 
     do_not_disturb: bool = Field(default=False, description="Hold back everything unprompted.")
-    pause_watching: bool = Field(default=False, description="Watch no file, no process and not the desk.")
+    pause_watching: bool = Field(
+        default=False, description="Watch nothing: no screen, camera, file, process or desk."
+    )
     hours: SpanOfHours = Field(default="", description="Quiet hours, such as 23:00-07:00. Empty for none.")
     keep_appointments: bool = Field(
         default=True, description="Let what you set for an exact time pass quiet hours and the hourly limit."
@@ -127,6 +129,51 @@ class HeartbeatSettings(Section):
 class DutySettings(Section):
     ask_in_simulation: bool = Field(
         default=False, description="A duty with no standing approval asks before it moves the simulated arm."
+    )
+
+
+def _check_area(area: list[int]) -> list[int]:
+    if len(area) != 4 or min(area[:2]) < 0 or min(area[2:]) <= 0:
+        raise ValueError(f"{area!r:.60} is not an area. Write [left, top, width, height] in pixels")
+    return area
+
+
+Area = Annotated[list[int], AfterValidator(_check_area)]
+AreaOrAll = Annotated[list[int], AfterValidator(lambda area: area and _check_area(area))]
+
+
+class WatchSettings(Section):
+    watch: bool = Field(default=False, description="Look out for what your rules name.")
+    interval: float = Field(
+        default=2.0, ge=0.2, le=600, description="Seconds between looks, from 0.2 to 600."
+    )
+    use_model: bool = Field(
+        default=False, description="Send changed parts to the vision model, for rules with a description."
+    )
+
+
+class ScreenSettings(WatchSettings):
+    in_classic: bool = Field(default=False, description="Watch also while the whole window is open.")
+    monitor: str = Field(default="", description="The monitor's id. Empty for the primary one.")
+    region: AreaOrAll = Field(
+        default_factory=list, description="The part to watch, as [left, top, width, height]. Empty for all."
+    )
+    excluded_areas: list[Area] = Field(
+        default_factory=list, description="Parts of the monitor to blank, each as [left, top, width, height]."
+    )
+    excluded_windows: list[str] = Field(
+        default_factory=list, description="Blank the windows whose title or program has one of these in it."
+    )
+    hash: Literal["phash", "dhash", "ahash"] = Field(
+        default="phash", description="How parts that were already read are recognised."
+    )
+
+
+class CameraSettings(WatchSettings):
+    """The camera that looks at the desk."""
+
+    perception: Literal["truth", "camera"] = Field(
+        default="truth", description="Whether the arm knows the desk from the simulator or by sight."
     )
 
 
@@ -196,6 +243,8 @@ class Settings(Section):
     quiet: QuietSettings = QuietSettings()
     heartbeat: HeartbeatSettings = HeartbeatSettings()
     duties: DutySettings = DutySettings()
+    screen: ScreenSettings = ScreenSettings()
+    camera: CameraSettings = CameraSettings()
     desktop: DesktopSettings = DesktopSettings()
 
 

@@ -10,10 +10,9 @@ from typing import Any
 from PySide6.QtCore import QObject, QUrl
 from PySide6.QtGui import QDesktopServices
 
-from app.core.assembly import live_companion
+from app.core.assembly import choose_models, live_companion
 from app.core.events import DeskChanged, Event
 from app.core.lab import Setup
-from app.providers.profiles import chat_model
 from app.storage import paths
 from app.storage.database import StorageError
 from app.ui.checklist.wiring import ChecklistWiring
@@ -183,7 +182,7 @@ class Session(QObject):
         self.window.viewport.set_look(settings.view.shadows, settings.view.skin_folder)
         if settings.models != self._models:  # a client that stays keeps what it has learned of its server
             self._models = settings.models
-            self.companion.set_model(chat_model(settings))
+            choose_models(self.companion, settings)
 
     def _recall(self, key: str) -> str:
         if self._database is None:

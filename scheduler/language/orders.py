@@ -41,6 +41,7 @@ class RepeatReminder:
     text: str
     trigger: Trigger
     conditions: Conditions = field(default_factory=Conditions)
+    is_for_the_list: bool = False  # it adds an item instead of speaking
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,11 @@ class ShowDuties:
 
 
 @dataclass(frozen=True)
+class AskScreen:
+    """A question about what the screen shows."""
+
+
+@dataclass(frozen=True)
 class Doubt:
     """It is surely a reminder or an item, but its time is past, impossible or missing a part."""
 
@@ -66,4 +72,4 @@ class Doubt:
     part: str = ""  # the user's words that it is about
 
 
-Order = AddItem | ShowItems | MarkItem | RepeatReminder | Later | ShowDuties | Doubt
+Order = AddItem | ShowItems | MarkItem | RepeatReminder | Later | ShowDuties | AskScreen | Doubt

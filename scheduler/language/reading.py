@@ -16,26 +16,34 @@ from scheduler.language.list_talk import read_addition, read_mark, read_question
 from scheduler.language.orders import Order
 from scheduler.language.quantities import BadTime
 from scheduler.language.reminders import read_reminder, read_timer
+from scheduler.language.rules import DeskSense, read_rule, read_screen_question, read_what_is_seen
 from scheduler.language.schedules import trigger_of
 from scheduler.language.slots import whole_stretch
 from scheduler.language.timing import Timing
 from scheduler.language.words import Words
-from scheduler.triggers import Cron, DutyError, Once, Trigger
+from scheduler.triggers import Cron, DeskEvent, DutyError, Once, Trigger
 
 LONGEST_ORDER = 500  # characters; this also bounds the time that a message can take
 _ISO_MOMENT = re.compile(r"\d{4}-\d\d-\d\d[t ]\d\d:\d\d\S*")
 _CRON = re.compile(r"(?:cron:? )?([\d*][\d*,/-]* [\d*][\d*,/-]*(?: [\w*,/#-]+){3})")
 
 
-def read_order(text: str, now: datetime) -> Order | None:
+def _no_desk(event: DeskEvent) -> bool:
+    return False
+
+
+def read_order(text: str, now: datetime, makes_sense: DeskSense = _no_desk) -> Order | None:
     """None for any sentence that is not about the checklist or a duty, or that may mean something else."""
     if len(text) > LONGEST_ORDER:
         return None
     words = Words.of(text)
-    return next(filter(None, (_order(words, lexicon, now) for lexicon in lexicons_for(words))), None)
+    orders = (_order(words, lexicon, now, makes_sense) for lexicon in lexicons_for(words))
+    return next(filter(None, orders), None)
 
 
-def read_trigger(text: str, now: datetime) -> tuple[Trigger, Conditions] | None:
+def read_trigger(
+    text: str, now: datetime, makes_sense: DeskSense = _no_desk
+) -> tuple[Trigger, Conditions] | None:
     """From a text that is nothing else, in words or as a cron expression. A single moment may be past."""
     if len(text) > LONGEST_ORDER:
         return None
@@ -47,6 +55,8 @@ def read_trigger(text: str, now: datetime) -> tuple[Trigger, Conditions] | None:
             moment = datetime.fromisoformat(words.plain.upper())
             return Once(moment if moment.tzinfo else moment.replace(tzinfo=now.tzinfo)), Conditions()
     for lexicon in lexicons_for(words):
+        if observed := read_what_is_seen(words, lexicon, makes_sense):
+            return observed, Conditions()
         if stretch := whole_stretch(words, lexicon):
             with suppress(BadTime):
                 timing = Timing([stretch], lexicon, is_field=True)
@@ -62,14 +72,16 @@ def read_moment(text: str, now: datetime) -> datetime | None:
     return None
 
 
-def _order(sentence: Words, lexicon: Lexicon, now: datetime) -> Order | None:
+def _order(sentence: Words, lexicon: Lexicon, now: datetime, makes_sense: DeskSense) -> Order | None:
     words = lexicon.without_politeness(sentence)
-    if question := read_question(words, lexicon, now):
+    if question := read_question(words, lexicon, now) or read_screen_question(words, lexicon):
         return question
     if asks := lexicon.search("asks", words):
         if not lexicon.search("asks_politely", sentence):
             return None
         words = lexicon.without_politeness(words[: asks.start()])
+    if rule := read_rule(words, lexicon, makes_sense):
+        return rule
     if lexicon.search("no_order", words) or lexicon.starts("supposes", words):
         return None
     readers = (read_addition, read_mark, read_timer, read_reminder, read_job)

@@ -57,6 +57,9 @@ class Rig:
     def obstacle(self, duty):
         return None
 
+    def blindness(self, duty):
+        return None
+
     async def perform(self, firing):
         self.firings.append(firing)
         self.started_at.append(self.clock.now())

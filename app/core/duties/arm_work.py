@@ -10,9 +10,11 @@ from app.core.conversation import Command, Conversation, Errand, Reading
 from app.core.duties.requests import has_work, request_of
 from app.core.job import Job
 from app.core.jobs import Jobs
-from app.core.time_wording import moment_phrase
+from app.core.time_wording import moment_phrase, trigger_phrase
 from app.core.trace import Trace
 from app.core.turn import Reader
+from app.core.watching.desk_events import with_subjects
+from app.core.watching.desk_watch import things_seen
 from app.core.wording import Wording
 from robot.arm.link import ArmLink
 from robot.phrase import Phrase
@@ -22,7 +24,7 @@ from scheduler.conditions import Hold, Reason
 from scheduler.duty import ArmWork, Firing, Outcome, Report, State
 from scheduler.feuds import USER, Feuds
 from scheduler.registry import Registry
-from scheduler.triggers import Once
+from scheduler.triggers import Change, DeskEvent, Observed, Once, OnSight, Trigger
 
 
 class ArmDuties:
@@ -47,6 +49,10 @@ class ArmDuties:
         """`voice` is the duty's own conversation, and `chat` the user's, in which it appears."""
         duty, desk, request = firing.duty, self._arm.desk, request_of(work)
         focus = voice.focus.begin(desk)
+        if isinstance(duty.trigger, DeskEvent):
+            if (about := with_subjects(duty.trigger, things_seen(firing.seen), desk, focus)) is None:
+                return Report(Outcome.SILENT)
+            focus = about
         is_awaited = firing.is_manual or isinstance(duty.trigger, Once)
         if not is_awaited and not has_work(request, desk, focus):
             return Report(Outcome.SILENT)
@@ -68,6 +74,8 @@ class ArmDuties:
     def _errand(self, firing: Firing, work: ArmWork) -> Errand:
         duty_id = firing.duty.id
         preface = Phrase("duty.keeping" if work.keeps else "duty.doing", sentence=work.sentence)
+        if isinstance(trigger := firing.duty.trigger, Observed):
+            preface = Phrase("duty.ruled", when=trigger_phrase(trigger, self._clock), sentence=work.sentence)
         caution = None
         if firing.is_late and not work.keeps:
             key = "duty.missed_trigger" if firing.duty.watches else "duty.missed"
@@ -87,7 +95,7 @@ class ArmDuties:
         if work.is_doubted and trace.status is Status.DONE and job.task.has_moved:
             duty = replace(duty, action=replace(work, is_doubted=False))
             self._registry.save(duty)
-        if rival is not None:
+        if rival is not None and not (rival == USER and _is_meant_to_answer(duty.trigger)):
             why = self._blame(rival)
         elif work.keeps and (job.ticket.is_cancelled or trace.status is Status.CANCELLED):
             why = Phrase("duty.paused.called_off")  # or it would begin again at once
@@ -108,6 +116,13 @@ class ArmDuties:
 def duty_of(job: Job) -> str | None:
     errand = job.reading.command.errand
     return errand.duty_id if errand else None
+
+
+def _is_meant_to_answer(trigger: Trigger) -> bool:
+    """Putting one cube after another on the pad, for a rule to clear away, is no quarrel."""
+    return isinstance(trigger, OnSight) or (
+        isinstance(trigger, DeskEvent) and trigger.change is not Change.MOVES
+    )
 
 
 def _outcome_of(job: Job, status: Status | None) -> Outcome:

@@ -15,6 +15,7 @@ from app.core.clock import Clock
 from app.core.duties.requests import read_work, request_of, things_to_approve
 from app.core.duties.steward import Steward
 from app.core.events import WatchingChanged
+from app.core.watching.desk_events import makes_sense
 from app.storage.database import Database
 from robot.arm.link import ArmLink
 from robot.phrase import Phrase
@@ -23,7 +24,7 @@ from scheduler.clock import utc_now
 from scheduler.conditions import Reason, WindowMode
 from scheduler.duty import Action, ArmWork, BuiltIn, Duty, Run, Standing, StandingApproval, State
 from scheduler.gate import Usage
-from scheduler.triggers import DutyError
+from scheduler.triggers import DeskEvent, DutyError, Trigger
 
 log = logging.getLogger(__name__)
 
@@ -56,7 +57,7 @@ class Duties:
     async def close(self) -> None:
         if self._looking is not None:
             self._looking.cancel()
-        await self._scheduler.close()
+        await self._steward.close()
         if self._lock is not None:
             self._lock.release()
 
@@ -98,7 +99,8 @@ class Duties:
             return []
         if duty.state is not State.ENABLED:
             return [Phrase("duty.caveat.off")]
-        hold = self._steward.gate.hold(duty, (due or self._clock.now()).astimezone(self._clock.zone()))
+        local = (due or self._clock.now()).astimezone(self._clock.zone())
+        hold = self._steward.gate.hold(duty, local) or self._steward.watch.obstacle(duty)
         is_lasting = hold is not None and hold.reason is not Reason.RATE_LIMIT
         return [Phrase(f"duty.caveat.{hold.reason}")] if hold and is_lasting else []
 
@@ -128,8 +130,12 @@ class Duties:
         self._steward.arm_duties.call_off(duty_id)
         return duty
 
-    def read_action(self, words: str, keeps: bool = False) -> ArmWork:
-        return read_work(words.strip(), self._arm.desk, keeps=keeps)
+    def read_action(self, words: str, keeps: bool = False, trigger: Trigger | None = None) -> ArmWork:
+        """With a DeskEvent for its `trigger`, the words may say "it"."""
+        return read_work(words.strip(), self._arm.desk, keeps=keeps, trigger=trigger)
+
+    def makes_sense(self, event: DeskEvent) -> bool:
+        return makes_sense(event, self._arm.desk)
 
     def approval_scope(self, duty_id: str) -> tuple[Thing, ...]:
         """The things that a standing approval would let it move."""
@@ -148,8 +154,7 @@ class Duties:
         self._steward.arm_duties.call_off(duty_id)
 
     def set_window_mode(self, mode: WindowMode) -> None:
-        self._steward.whereabouts.mode = mode
-        self._scheduler.wake()
+        self._steward.set_window_mode(mode)
 
     def set_idle_source(self, source: Callable[[], float | None]) -> None:
         """It gives the seconds since the last input on this computer, or None if it cannot tell."""

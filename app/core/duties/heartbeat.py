@@ -32,7 +32,9 @@ async def beat(
     try:
         if model is not None and settings.use_model:
             messages = voice.bulletin.messages(voice.name, MESSAGES_REVIEWED, 0)
-            talk = [(message.role.value, message.text) for message in messages]
+            talk = [
+                (message.role.value, message.text) for message in messages if message.role is not Role.SIGHT
+            ]
             ask = partial(_ask, model, gate)
             await heartbeat.consult(
                 talk, ask, findings, extra=settings.prompt, longest_aside=settings.ack_max_chars

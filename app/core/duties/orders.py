@@ -14,6 +14,7 @@ from app.core.duties.requests import is_a_state, work_for
 from app.core.events import DutyCard
 from app.core.time_wording import conditions_phrases, moment_phrase, trigger_phrase
 from app.core.turn import Reader, Turn
+from app.core.watching.desk_events import with_example
 from app.core.wording import Wording
 from app.storage.database import StorageError
 from robot.arm.link import ArmLink
@@ -28,7 +29,7 @@ from robot.tasks.agenda import Agenda, draw_up
 from robot.tasks.outcome import Finding, Result
 from robot.world.desk import Desk
 from scheduler.checklist.book import Checklist
-from scheduler.duty import ArmWork, Duty, Remind, State
+from scheduler.duty import AddToList, ArmWork, BuiltIn, Duty, Remind, State
 from scheduler.language.orders import (
     AddItem,
     Doubt,
@@ -40,7 +41,7 @@ from scheduler.language.orders import (
     ShowItems,
 )
 from scheduler.language.reading import read_order
-from scheduler.triggers import DutyError, Once
+from scheduler.triggers import RULE_COOLDOWN, DeskEvent, DutyError, Once, OnSight
 
 
 class Orders:
@@ -49,10 +50,10 @@ class Orders:
         self._list = ListTalk(checklist, duties, clock)
 
     def read(self, text: str) -> Order | None:
-        return read_order(text, self._clock.now().astimezone(self._clock.zone()))
+        return read_order(text, self._clock.now().astimezone(self._clock.zone()), self._duties.makes_sense)
 
     def obey(self, order: Order, command: Command, conversation: Conversation) -> Turn:
-        """Any order but `Later`, which needs the arm's grammar first."""
+        """Any order but `Later`, which needs the arm's grammar first, and `AskScreen`."""
         self._duties.refresh()
         try:
             match order:
@@ -63,8 +64,8 @@ class Orders:
                 case ShowItems():
                     return self._list.show(order, command, conversation)
                 case RepeatReminder():
-                    duty = Duty(order.trigger, Remind(order.text), order.conditions)
-                    return self._create(duty, command, conversation)
+                    action = AddToList(order.text) if order.is_for_the_list else Remind(order.text)
+                    return self._create(Duty(order.trigger, action, order.conditions), command, conversation)
                 case Doubt():
                     return conversation.tell(command.text, Result.UNREAD, order.key, part=order.part)
             assert isinstance(order, ShowDuties)
@@ -78,6 +79,8 @@ class Orders:
         """Make an arm duty, once a rehearsal on the present desk has shown what the words mean."""
         later, desk = reading.later, self._arm.desk
         assert later is not None
+        if isinstance(later.trigger, DeskEvent):
+            focus = with_example(later.trigger, desk, focus)
         trial = await conversation.think(
             asyncio.to_thread(self._try_out, reading.request, desk, focus, later)
         )
@@ -110,6 +113,8 @@ class Orders:
         if isinstance(agenda, Unclear):
             return agenda
         if isinstance(agenda, Impossible):
+            if isinstance(later.trigger, DeskEvent):
+                return request, []  # the desk will be another by then
             # A duty that repeats is meant for other desks than this one, unless its words lean on this chat.
             afresh = Focus(keep_off=focus.keep_off, bars=focus.bars).begin(desk)
             if isinstance(later.trigger, Once) or self._draw_up(request, desk, afresh) != agenda:
@@ -120,7 +125,9 @@ class Orders:
         goals = [item.goal for item in agenda.items if item.goal]
         if refusals and not goals:
             return refusals[0]
-        return standing_alone(request, goals, desk, focus), [refusal.phrase for refusal in refusals]
+        if not isinstance(later.trigger, DeskEvent):  # whose "it" is to mean another thing each time
+            request = standing_alone(request, goals, desk, focus)
+        return request, [refusal.phrase for refusal in refusals]
 
     def _draw_up(self, request: Request, desk: Desk, focus: Focus) -> Agenda | Unclear | Impossible:
         try:
@@ -129,7 +136,8 @@ class Orders:
             return Impossible(error.reason)
 
     def _create(self, duty: Duty, command: Command, conversation: Conversation, *remarks: Phrase) -> Turn:
-        duty = replace(duty, language=conversation.language.value)
+        cooldown = RULE_COOLDOWN if isinstance(duty.trigger, OnSight) else 0.0
+        duty = replace(duty, language=conversation.language.value, cooldown=cooldown)
         if command.plan_only:
             return conversation.tell(
                 command.text, Result.PLANNED, "duty.previewed", duty=self._describe(duty)
@@ -159,13 +167,15 @@ class Orders:
                 return Phrase("duty.arm", when=when, sentence=sentence)
             case Remind(text):
                 return Phrase("duty.reminder", when=when, text=text)
+            case AddToList(text):
+                return Phrase("duty.listing", when=when, text=text)
         return Phrase(f"duty.built_in.{duty.id}")
 
     def _show_duties(self, command: Command, conversation: Conversation) -> Turn:
         listed = [
             each.duty
             for each in self._duties.standings()
-            if isinstance(each.duty.action, ArmWork | Remind) and not each.progress.is_finished
+            if not isinstance(each.duty.action, BuiltIn) and not each.progress.is_finished
         ]
         if not listed:
             return conversation.tell(command.text, Result.ANSWERED, "duty.none")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from app.core.watching.desk_events import with_example
 from app.storage.records import decode, encode
 from robot.language.parser import parse
 from robot.language.request import (
@@ -33,7 +34,7 @@ from robot.planning.planner import is_met
 from robot.world.desk import Desk
 from robot.world.things import Thing
 from scheduler.duty import ArmWork
-from scheduler.triggers import DutyError
+from scheduler.triggers import DeskEvent, DutyError, Trigger
 
 LONGEST_JOB = 300  # characters; parsing more could hold the event loop up
 _OF_A_PLACE = (Pattern.CLEAR, Pattern.UNSTACK)  # "empty the box" names no thing that it moves
@@ -55,14 +56,17 @@ def work_for(sentence: str, request: Request, *, keeps: bool, is_doubted: bool =
     return ArmWork(sentence, encode(request), keeps, is_doubted)
 
 
-def read_work(words: str, desk: Desk, *, keeps: bool) -> ArmWork:
+def read_work(words: str, desk: Desk, *, keeps: bool, trigger: Trigger | None = None) -> ArmWork:
     """From words that stand by themselves. Raises DutyError."""
     request = read_job(words, desk)
     if request is None:
         raise DutyError("duty.invalid.no_arm_job")
     if isinstance(request, Unread):
         raise DutyError("duty.invalid.because", reason=request.reason)
-    match next(_meanings(request.clauses, desk, Focus().begin(desk))):
+    focus = Focus().begin(desk)
+    if isinstance(trigger, DeskEvent):
+        focus = with_example(trigger, desk, focus)
+    match next(_meanings(request.clauses, desk, focus)):
         case Unclear(question=reason) | Refusal(reason):
             raise DutyError("duty.invalid.because", reason=reason)
     if keeps and not is_a_state(request):

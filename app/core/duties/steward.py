@@ -10,6 +10,7 @@ from app.core.clock import Clock
 from app.core.conversation import MAIN, Conversation, Conversations
 from app.core.duties.arm_work import ArmDuties, duty_of
 from app.core.duties.heartbeat import beat
+from app.core.duties.notices import add_to_list, give_notice
 from app.core.duties.reminders import DueItems, remind
 from app.core.duties.requests import read_job
 from app.core.duties.whereabouts import Whereabouts
@@ -18,6 +19,8 @@ from app.core.interpreter import Interpreter
 from app.core.job import Job
 from app.core.jobs import Jobs
 from app.core.trace import Trace
+from app.core.watching.desk_watch import DeskWatch
+from app.core.watching.watch import Watch
 from app.storage.database import Database
 from app.storage.duties import DutyStore
 from app.storage.records import Memo
@@ -30,15 +33,15 @@ from robot.planning.grounding import Focus
 from robot.tasks.outcome import Status
 from scheduler.checklist.book import Checklist, ChecklistChanged
 from scheduler.checklist.item import ItemStatus
-from scheduler.conditions import Conditions, Hold, Hours, Reason, Situation
-from scheduler.duty import ArmWork, BuiltIn, Duty, Firing, Remind, Report, State
+from scheduler.conditions import Conditions, Hold, Hours, Reason, Situation, WindowMode
+from scheduler.duty import AddToList, ArmWork, BuiltIn, Duty, Firing, Remind, Report, State
 from scheduler.engine import Scheduler
 from scheduler.feuds import USER
 from scheduler.gate import Gate, Rules, Spent
 from scheduler.heartbeat.review import Heartbeat, Memory
 from scheduler.language.orders import DESK_CHANGED
 from scheduler.registry import Registry
-from scheduler.triggers import OnEvent
+from scheduler.triggers import Observed, OnEvent, OnSight
 
 HEARTBEAT = "heartbeat"
 DUE_ITEMS = "due_items"
@@ -68,6 +71,12 @@ class Steward:
         self.gate = Gate(clock, self._spent)
         self.scheduler = Scheduler(self.registry, self.gate, clock, self)
         self.arm_duties = ArmDuties(arm, jobs, self.registry, clock)
+        self.watch = Watch(
+            self.registry, self.scheduler, self.gate, self.whereabouts, database, bulletin, clock
+        )
+        self.watch.on_change = self.show
+        self._desk_watch = DeskWatch(arm, self.scheduler, clock, self._is_arm_busy)
+        self._jobs, self._observed = jobs, arm.desk
         self._arm, self._interpreter, self._conversations = arm, interpreter, conversations
         self._bulletin, self._checklist, self._clock = bulletin, checklist, clock
         self._due_items = DueItems(checklist, clock, self.is_arm_job)
@@ -91,6 +100,7 @@ class Steward:
         )
         self.arm_duties.asks_in_simulation = settings.duties.ask_in_simulation
         self._heartbeat_settings = settings.heartbeat
+        self.watch.configure(settings)
         if self.scheduler.is_started:
             self._list_built_in_duties()
         self.scheduler.watcher.relist()
@@ -116,6 +126,16 @@ class Steward:
         self.scheduler.emit(DESK_CHANGED)  # while nothing watched it
         self.show(frozenset(duty.id for duty in self.registry))
 
+    async def close(self) -> None:
+        await self.scheduler.close()
+        await self.watch.close()
+        self._desk_watch.close()
+
+    def set_window_mode(self, mode: WindowMode) -> None:
+        self.whereabouts.mode = mode
+        self.scheduler.wake()
+        self.show(self.watch.rule_ids())
+
     @contextmanager
     def conversing(self) -> Iterator[None]:
         """Around each turn."""
@@ -135,7 +155,20 @@ class Steward:
         self.arm_duties.feuds.note_move(USER, [thing_id])
         self.scheduler.emit(DESK_CHANGED)
 
+    def note_observation(self) -> None:
+        """What changes while the arm has no task is someone else's doing."""
+        before, desk = self._observed, self._arm.desk
+        if self._is_arm_busy():
+            return
+        moved = desk.moved_since(before)
+        if moved or len(desk.things) != len(before.things):
+            self._observed = desk
+            self.arm_duties.feuds.note_move(USER, [thing.id for thing in moved])
+            self.scheduler.emit(DESK_CHANGED)
+            self._desk_watch.note_change()
+
     def note_new_desk(self) -> None:
+        self._desk_watch.note_change()
         self.arm_duties.feuds.forget()
         self.scheduler.emit(DESK_CHANGED)
 
@@ -149,6 +182,11 @@ class Steward:
             return Hold(Reason.ARM_BUSY)
         return self.arm_duties.obstacle()
 
+    def blindness(self, duty: Duty) -> Hold | None:
+        if not isinstance(duty.trigger, OnSight):
+            return None
+        return self.watch.obstacle(duty) or duty.conditions.hold(self.situation())
+
     async def perform(self, firing: Firing) -> Report:
         duty, chat = firing.duty, self._conversations[MAIN]
         language = chat.language if isinstance(duty.action, BuiltIn) else Language(duty.language)
@@ -158,6 +196,10 @@ class Steward:
         match duty.action:
             case ArmWork() as work:
                 return await self.arm_duties.perform(firing, work, voice, chat)
+            case AddToList(text):
+                return add_to_list(firing, text, self._arm.desk, voice, self._checklist, self._clock)
+            case Remind(text) if isinstance(duty.trigger, Observed):
+                return give_notice(firing, text, self._arm.desk, voice)
             case Remind() as reminder:
                 return remind(firing, reminder, voice, self._clock)
         if duty.id == HEARTBEAT:
@@ -170,18 +212,30 @@ class Steward:
             self._await_next_item()
 
     def show(self, duty_ids: frozenset[str]) -> None:
+        self._update_watching()
         self._bulletin.publish(DutiesChanged(duty_ids))
+        if DUE_ITEMS in duty_ids:
+            self._await_next_item()  # it may have been enabled again
+
+    def _update_watching(self) -> None:
         is_paused = self.gate.rules.pause_watching
-        has_watch = any(
-            duty.watches and duty.state is State.ENABLED and not self.registry.progress(duty.id).is_finished
-            for duty in self.registry
-        )
-        watching = WatchingChanged(has_watch and self.scheduler.is_started and not is_paused, is_paused)
+        watchers = [
+            duty
+            for duty in (self.registry if self.scheduler.is_started and not is_paused else ())
+            if duty.watches
+            and duty.state is State.ENABLED
+            and not self.registry.progress(duty.id).is_finished
+        ]
+        self._desk_watch.watch(watchers)
+        self.watch.update()
+        has_watch = any(not isinstance(duty.trigger, OnSight) for duty in watchers)
+        watching = WatchingChanged(has_watch or self.watch.is_looking, is_paused)
         if watching != self.watching:
             self.watching = watching
             self._bulletin.publish(watching)
-        if DUE_ITEMS in duty_ids:
-            self._await_next_item()  # it may have been enabled again
+
+    def _is_arm_busy(self) -> bool:
+        return any(job.task.needs_arm for job in self._jobs)
 
     def _list_built_in_duties(self) -> None:
         settings = self._heartbeat_settings
@@ -210,6 +264,8 @@ class Steward:
     def _note_job(self, job: Job, trace: Trace) -> None:
         command = job.reading.command
         self.scheduler.wake()  # the arm may be free now
+        self._observed = self._arm.desk if job.task.has_moved else self._observed
+        self._desk_watch.note_change(() if command.plan_only else job.task.handled)
         if command.plan_only:
             return
         if job.task.has_moved:

@@ -59,6 +59,7 @@ class TriggerFields:
                 return cls(TriggerKind.PROCESS, str(process))
             case OnEvent(event):
                 return cls(TriggerKind.KEEP if event == DESK_CHANGED else TriggerKind.WORDS)
+        return cls()
 
     def read(self, now: datetime) -> tuple[Trigger, Conditions]:
         """Words may bring conditions, as in "every hour from 9 to 5". `now` is local."""

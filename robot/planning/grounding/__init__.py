@@ -4,5 +4,17 @@ from robot.planning.grounding.choices import resolve
 from robot.planning.grounding.clauses import ground
 from robot.planning.grounding.focus import Focus
 from robot.planning.grounding.meanings import Answer, Branch, Impossible, Meaning, Refusal, Unclear
+from robot.planning.grounding.witnesses import witnesses
 
-__all__ = ["Answer", "Branch", "Focus", "Impossible", "Meaning", "Refusal", "Unclear", "ground", "resolve"]
+__all__ = [
+    "Answer",
+    "Branch",
+    "Focus",
+    "Impossible",
+    "Meaning",
+    "Refusal",
+    "Unclear",
+    "ground",
+    "resolve",
+    "witnesses",
+]

@@ -1,0 +1,84 @@
+"""Where a lookout gets its pictures."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Protocol
+
+from app.storage.settings import ScreenSettings
+from robot.phrase import Phrase
+from vision.frames import Frame, Region
+from vision.screen.capture import CaptureError, Monitor, Privacy, ScreenCapture
+from vision.screen.windows import Window
+from vision.watching.gate import Gate
+
+
+class BlindError(Exception):
+    """There is no picture now. A later attempt may succeed."""
+
+    def __init__(self, reason: Phrase) -> None:
+        super().__init__(reason.key)
+        self.reason = reason
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    frame: Frame
+    blanked: tuple[Region, ...] = ()  # in the frame
+    corner: tuple[int, int] = (0, 0)  # of the frame, in the whole picture that areas are measured in
+
+
+class Viewpoint(Protocol):
+    async def look(self) -> Snapshot:
+        """Raises BlindError."""
+
+    def new_gate(self) -> Gate: ...
+
+    def release(self) -> None:
+        """Nobody watches now. It may be looked through again."""
+
+
+class ScreenView:
+    """Implements `Viewpoint`. What the settings exclude is blanked in every snapshot, previews included."""
+
+    def __init__(self) -> None:
+        self.settings = ScreenSettings()
+        # Where Deskhand's windows are on the desktop, for systems that cannot list windows.
+        self.own_areas: Callable[[], Sequence[Region]] = tuple
+        self._capture = ScreenCapture()
+
+    async def look(self, *, whole_monitor: bool = False) -> Snapshot:
+        settings = self.settings
+        areas = [Region(*area) for area in settings.excluded_areas]
+        privacy = Privacy(areas, settings.excluded_windows, own_areas=self.own_areas())
+        region = Region(*settings.region) if settings.region and not whole_monitor else None
+        with _explaining():
+            shot = await asyncio.to_thread(self._capture.grab, settings.monitor, region, privacy)
+        return Snapshot(shot.frame, shot.blanked, (shot.region.left, shot.region.top))
+
+    async def monitors(self) -> list[Monitor]:
+        with _explaining():
+            return await asyncio.to_thread(self._capture.monitors)
+
+    async def windows(self) -> list[Window]:
+        with _explaining():
+            return await asyncio.to_thread(self._capture.windows)
+
+    def new_gate(self) -> Gate:
+        from vision.screen.gate import ScreenGate  # slow to import
+
+        return ScreenGate()
+
+    def release(self) -> None:
+        self._capture.close()
+
+
+@contextmanager
+def _explaining() -> Iterator[None]:
+    try:
+        yield
+    except CaptureError as error:
+        raise BlindError(Phrase(f"watch.blind.{error.reason}", detail=error.detail)) from error

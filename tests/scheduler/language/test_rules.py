@@ -1,0 +1,110 @@
+import pytest
+
+from app.core.time_wording import trigger_phrase
+from app.core.wording import Wording
+from robot.phrase import Language
+from scheduler.language.orders import AskScreen, Later, RepeatReminder
+from scheduler.language.reading import read_order, read_trigger
+from scheduler.triggers import Change, DeskEvent, Eye, OnSight
+from tests.clock import Calendar
+from tests.scheduler.language.notation import NOW
+
+FAILED = OnSight(("BUILD FAILED",))
+PUT = "put the red cube on the pad"
+
+
+def read(sentence):
+    return read_order(sentence, NOW, makes_sense=lambda event: True)
+
+
+def listing(text, trigger):
+    return RepeatReminder(text, trigger, is_for_the_list=True)
+
+
+RULES = {
+    f"when the screen says BUILD FAILED, {PUT}": Later(PUT, FAILED),
+    f"when the screen says BUILD FAILED {PUT}": Later(PUT, FAILED),
+    f"Please {PUT} whenever my screen shows “BUILD FAILED”.": Later(PUT, FAILED),
+    f"if BUILD FAILED appears on the screen, then {PUT}": Later(PUT, FAILED),
+    'when the screen shows "done, go home" or "ready", wave': Later(
+        "wave", OnSight(("done, go home", "ready"))
+    ),
+    "when the screen says failed to move file, wave": Later("wave", OnSight(("failed to move file",))),
+    "when the screen says the file is not there, wave": Later("wave", OnSight(("the file is not there",))),
+    "tell me when the screen says BUILD FAILED": RepeatReminder("the screen says BUILD FAILED", FAILED),
+    "watch my screen for BUILD FAILED": RepeatReminder("BUILD FAILED", FAILED),
+    'watch the screen for "a" and "b" and say hello': RepeatReminder("hello", OnSight(("a", "b"), True)),
+    'if the screen shows an error, add "fix it" to my list': listing("fix it", OnSight(("error",))),
+    "when the screen says error but not 0 errors, remind me to look": RepeatReminder(
+        "look", OnSight(("error",), vetoes=("0 errors",))
+    ),
+    "when Copying disappears from the screen, remind me to unplug the disk": RepeatReminder(
+        "unplug the disk", OnSight(("Copying",), on_disappear=True)
+    ),
+    "when the screen shows a login dialog, wave": Later("wave", OnSight(description="a login dialog")),
+    "when the camera reads STOP, wave": Later("wave", OnSight(("STOP",), eye=Eye.CAMERA)),
+    "whenever a cube is on the pad, put it in the box": Later(
+        "put it in the box", DeskEvent(Change.HOLDS, "a cube is on the pad")
+    ),
+    "when the camera sees a blue cube, point at it": Later(
+        "point at it", DeskEvent(Change.APPEARS, "a blue cube")
+    ),
+    "whenever something appears on the desk, say hi": RepeatReminder("hi", DeskEvent(Change.APPEARS)),
+    "when the red cube is gone, say oh": RepeatReminder("oh", DeskEvent(Change.GOES, "the red cube")),
+    "every time someone moves the glass, wave": Later("wave", DeskEvent(Change.MOVES, "the glass")),
+    "当屏幕上出现 BUILD FAILED 时，把红色方块放到垫子上": Later("把红色方块放到垫子上", FAILED),
+    "屏幕显示“BUILD FAILED”就提醒我看看日志": RepeatReminder("看看日志", FAILED),
+    "如果屏幕上有“错误”或“失败”，就把“检查构建”加到清单": listing("检查构建", OnSight(("错误", "失败"))),
+    "屏幕上的“正在下载”消失后提醒我拔硬盘": RepeatReminder(
+        "拔硬盘", OnSight(("正在下载",), on_disappear=True)
+    ),
+    "监视屏幕上的 BUILD FAILED": RepeatReminder("BUILD FAILED", FAILED),
+    "每当垫子上有方块时，就把它放进盒子": Later("把它放进盒子", DeskEvent(Change.HOLDS, "垫子上有方块")),
+    "红色方块不见了就告诉我": RepeatReminder("红色方块不见了", DeskEvent(Change.GOES, "红色方块")),
+    "桌上出现新东西时通知我": RepeatReminder("桌上出现新东西", DeskEvent(Change.APPEARS)),
+    "what's this error on my screen?": AskScreen(),
+    "what does my screen say": AskScreen(),
+    "please read my screen": AskScreen(),
+    "屏幕上这个报错是什么意思？": AskScreen(),
+    "读一下屏幕": AskScreen(),
+}
+
+
+def test_rules_are_read_as_labelled():
+    assert {sentence: read(sentence) for sentence in RULES} == RULES
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        f"when the screen says BUILD FAILED, don't {PUT}",
+        f"when the screen says BUILD FAILED do not {PUT}",
+        f"when the screen says BUILD FAILED never {PUT}",
+        f"when the screen says BUILD FAILED I will {PUT}",
+        f"don't {PUT} when the screen says BUILD FAILED",
+        "what happens when the screen says hi",
+        "he said when the screen says hi, wave",
+        'when the screen says "", wave',
+        "when the screen says A or B and C, wave",
+        "how do I watch for text on my screen?",
+        "if a cube is on the pad, put it in the box",
+        "when a cube is on the pad, put it in the box",
+        "当屏幕上出现 BUILD FAILED 时，不要把红色方块放到垫子上",
+        "屏幕显示失败就别把红色方块放到垫子上",
+    ],
+)
+def test_these_make_no_rule(sentence):
+    assert read(sentence) is None
+
+
+@pytest.mark.parametrize("language", Language)
+@pytest.mark.parametrize(
+    "trigger",
+    [
+        OnSight(("a", "b"), needs_all=True),
+        OnSight(("a", "b, c"), vetoes=("d", "e"), on_disappear=True, eye=Eye.CAMERA),
+        OnSight(description="a cat"),
+    ],
+)
+def test_what_is_read_back_can_be_read_again(trigger, language):
+    assert read_trigger(Wording(language).say(trigger_phrase(trigger, Calendar())), NOW)[0] == trigger
