@@ -22,7 +22,7 @@ _MESA = "libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri libglx-mesa0 libopengl0"
 _CHINESE_FONT = "fonts-noto-cjk|fonts-wqy-microhei|fonts-wqy-zenhei"
 
 FOR_RUNNING = tuple(" ".join((*_QT, _MESA, _CHINESE_FONT)).split())
-FOR_TESTING = (*FOR_RUNNING, "dbus", "openbox", "xauth", "xdotool", "xvfb")
+FOR_TESTING = (*FOR_RUNNING, "dbus", "openbox", "x11-xserver-utils", "xauth", "xdotool", "xterm", "xvfb")
 
 
 def provide(wanted: Sequence[str]) -> bool:
