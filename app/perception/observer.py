@@ -7,6 +7,7 @@ import itertools
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from robot.arm.simulation.hulls import arm_hulls
 from robot.arm.simulation.sightlines import Sightlines
 from robot.phrase import Phrase
 from robot.world.desk import Desk, Joints, is_on_desk_top
-from robot.world.sightings import Change, Correction, Sight, Sighting
+from robot.world.sightings import Change, Correction, Exposure, Sight, Sighting
 from robot.world.things import Kind, Point, Thing, turned
 from robot.world.tracking import Tracker
 from vision.desk.camera import STANDARD, Calibration, as_vector
@@ -29,6 +30,7 @@ _IN_VIEW = 0.6  # of a thing; with less showing, it is no surprise if it is not 
 _STILL = 0.005  # rad that the arm may move while a picture is taken
 _AROUND_LOAD = 0.004  # m
 _SAME_SHAPE = 0.01  # between two aspect ratios
+_CUBIC = 1.18  # longest side over shortest; a camera cannot tell such a block from a cube
 _CORNERS = np.array(list(itertools.product((-1, 1), repeat=3)))
 
 
@@ -102,34 +104,29 @@ class Observer:
             return None
         is_first, ids, changes = not tracker.pictures, dict[int, str](), tuple[Change, ...]()
         if grips == self._hand.grips:  # or the picture is older than what the hand has done since
-            is_hidden = _Blind(before, calibration, view).could_hide
+            exposure_of = partial(_exposure, before, calibration, view)
             sightings = tuple(map(_sighting_of, view.detections))
             is_steady &= math.dist(before.joints, self.desk.joints) < _STILL
-            ids, changes = tracker.see(Sight(sightings, self.eye, is_hidden, is_steady))
+            ids, changes = tracker.see(Sight(sightings, self.eye, exposure_of, is_steady))
             self.follow_arm()
         named = tuple(ids.get(index) for index in range(len(view.detections)))
         return Glimpse(frame, calibration, view, named, self.desk, changes, is_first)
 
 
-@dataclass(frozen=True)
-class _Blind:
-    """Where one picture could not have shown a thing."""
-
-    desk: Desk
-    calibration: Calibration
-    view: View
-
-    def could_hide(self, thing: Thing) -> bool:
-        if thing.id not in self.desk:
-            return False
-        pixel, lens = self.calibration.project(thing.position), self.calibration.lens
-        if not (0 <= pixel[0] < lens.width and 0 <= pixel[1] < lens.height and is_on_desk_top(*thing.xy)):
-            return True
-        for outline in self.view.intrusions:
-            if (np.min(outline, axis=0) <= pixel).all() and (pixel <= np.max(outline, axis=0)).all():
-                return True
-        sightlines = Sightlines(self.desk, as_vector(self.calibration.eye))
-        return sightlines.share_in_view(thing) < _IN_VIEW or sightlines.is_behind_arm(thing)
+def _exposure(desk: Desk, calibration: Calibration, view: View, thing: Thing) -> Exposure:
+    pixel, lens = calibration.project(thing.position), calibration.lens
+    is_framed = 0 <= pixel[0] < lens.width and 0 <= pixel[1] < lens.height and is_on_desk_top(*thing.xy)
+    is_covered = any(
+        ((np.min(outline, axis=0) <= pixel) & (pixel <= np.max(outline, axis=0))).all()
+        for outline in view.intrusions
+    )
+    if is_covered or not is_framed:
+        return Exposure.HIDDEN
+    sightlines = Sightlines(desk, as_vector(calibration.eye))
+    share = sightlines.share_in_view(thing)
+    if share < _IN_VIEW or sightlines.is_behind_arm(thing):
+        return Exposure.HIDDEN
+    return Exposure.WHOLE if share == 1 and not desk.on_top_of(thing) else Exposure.PART
 
 
 def _fitted(calibration: Calibration, frame: Frame) -> Calibration:
@@ -153,5 +150,13 @@ def _hulls(desk: Desk) -> tuple[Hull, ...]:
 
 
 def _sighting_of(found: Detection) -> Sighting:
-    thing = Thing("", Kind(found.kind), found.color, found.size, found.position, turned(found.yaw))
+    is_cube = found.kind == Kind.BLOCK and max(found.size) < _CUBIC * min(found.size)
+    thing = Thing(
+        "",
+        Kind.CUBE if is_cube else Kind(found.kind),
+        found.color,
+        found.size,
+        found.position,
+        turned(found.yaw),
+    )
     return Sighting(thing, is_clear=not found.is_partly_hidden)

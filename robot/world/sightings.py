@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from typing import Any
 
 from robot.world.things import COLORS, Kind, Point, Thing
@@ -18,13 +18,21 @@ class Sighting:
     is_clear: bool = True  # else it was partly hidden, and its size and place are guesses
 
 
+class Exposure(Enum):
+    """How much of a known thing a picture could show, if it is where it is believed to be."""
+
+    WHOLE = auto()
+    PART = auto()  # enough to be found, but not to be measured
+    HIDDEN = auto()  # it is no surprise if it is not found
+
+
 @dataclass(frozen=True)
 class Sight:
     """All that one picture tells."""
 
     sightings: tuple[Sighting, ...]
     eye: Point  # where it was taken from
-    is_hidden: Callable[[Thing], bool]  # whether a known thing could be there and not be seen
+    exposure_of: Callable[[Thing], Exposure]
     is_steady: bool = True  # the arm stood still
 
 

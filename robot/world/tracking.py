@@ -10,7 +10,7 @@ from dataclasses import replace
 from robot.world.desk import BYSTANDER_SLACK, Desk, Joints
 from robot.world.likeness import is_same_shape, labelled, looks_like, pair_off
 from robot.world.resting import floor_under, off_sightline, on_sightline, set_down
-from robot.world.sightings import Change, Correction, Happening, Sight, Sighting
+from robot.world.sightings import Change, Correction, Exposure, Happening, Sight, Sighting
 from robot.world.things import Thing
 from robot.world.track import VAGUE, Track
 
@@ -18,6 +18,7 @@ MISSES_TO_BE_GONE = 2
 _GONE_KEPT = 32
 _AWAY = -1.0  # m; the height given to what is gone, at which no fact holds of it
 _SAME_SPOT = 0.003  # m
+_FLAT = 0.01  # m
 
 
 class Tracker:
@@ -74,7 +75,8 @@ class Tracker:
         self.pictures += 1
         sightings = dict(enumerate(sight.sightings))
         waiting = [track for name, track in self._tracks.items() if name != self.held]
-        hidden = {track for track in waiting if sight.is_hidden(track.thing)}
+        exposures = {track: sight.exposure_of(track.thing) for track in waiting}
+        hidden = {track for track in waiting if exposures[track] is Exposure.HIDDEN}
         for index, members in list(_merged(sightings, waiting)):
             del sightings[index]
             for track in members:
@@ -84,8 +86,12 @@ class Tracker:
         fresh = {
             index: each
             for index, each in sightings.items()
-            if index not in pairs and (each.is_clear or (sight.is_steady and not self._is_piece(each.thing)))
+            if index not in pairs and (each.is_clear or sight.is_steady) and not _is_piece(each, exposures)
         }
+        for index, track in pairs.items():
+            is_cut_off = exposures[track] is not Exposure.WHOLE and track.thing.kind.is_movable
+            if (is_cut_off or track in hidden) and track.is_in_place(sightings[index], sight.eye):
+                sightings[index] = replace(sightings[index], is_clear=False)
         missed = [track for track in waiting if track not in pairs.values()]
         changes = [change for track in missed for change in self._miss(track, is_hidden=track in hidden)]
         newcomers = self._adopt(fresh)
@@ -105,7 +111,7 @@ class Tracker:
         def in_place(index: int, track: Track) -> float | None:
             seen, known = sightings[index], track.as_seen
             fits = is_same_shape(seen.thing, known) or not seen.is_clear or track.is_doubtful
-            is_near = offset(index, track) < max(known.radius, known.height / 2, VAGUE)
+            is_near = track.is_in_place(seen, sight.eye)
             return offset(index, track) if fits and is_near and seen.thing.color == known.color else None
 
         def elsewhere(index: int, track: Track) -> float | None:
@@ -127,13 +133,6 @@ class Tracker:
             unknown = [index for index in sightings if index not in pairs]
             pairs |= pair_off(unknown, [track for track in waiting if track not in pairs.values()], cost)
         return pairs
-
-    def _is_piece(self, seen: Thing) -> bool:
-        """Whether it is part of a known thing, which something in front has cut in two."""
-        return any(
-            track.as_seen.color == seen.color and track.thing.distance_from(*seen.xy) < VAGUE
-            for track in self._tracks.values()
-        )
 
     def _miss(self, track: Track, *, is_hidden: bool) -> Iterator[Change]:
         track.is_doubtful = True
@@ -198,15 +197,18 @@ class Tracker:
         missed: list[Track],
     ) -> None:
         """From the desk upwards, so that each thing finds what bears it already in place."""
-        unplaced = {*pairs.values(), *(track for track in missed if track.misses)}
+        astray = (
+            track for index, track in pairs.items() if not track.is_in_place(sightings[index], sight.eye)
+        )
+        unplaced = {*newcomers, *astray, *(track for track in missed if track.misses)}
         for index, track in sorted(pairs.items(), key=lambda pair: _level(sightings[pair[0]].thing)):
-            others = [each.thing for each in self._resting() if each not in unplaced]
+            others = [each.thing for each in self._resting() if each not in unplaced and each is not track]
             if track in newcomers:
                 track.thing = on_sightline(track.thing, sight.eye, others)
             else:
                 track.see(sightings[index], sight.eye, others)
             track.confirm(self.pictures)
-            unplaced.remove(track)
+            unplaced.discard(track)
         self._keep_supported()
 
     def _keep_supported(self) -> None:
@@ -239,6 +241,17 @@ class Tracker:
 
 def _level(thing: Thing) -> tuple[bool, float]:
     return thing.kind.is_movable, thing.position[2]
+
+
+def _is_piece(sighting: Sighting, exposures: dict[Track, Exposure]) -> bool:
+    """Whether it is part of a known thing: cut off by something in front, or lying in a shadow."""
+    seen = sighting.thing
+    return any(
+        track.as_seen.color == seen.color
+        and track.thing.distance_from(*seen.xy) < VAGUE
+        and (exposure is Exposure.HIDDEN or not sighting.is_clear or seen.height < _FLAT)
+        for track, exposure in exposures.items()
+    )
 
 
 def _merged(sightings: dict[int, Sighting], tracks: list[Track]) -> Iterator[tuple[int, list[Track]]]:
