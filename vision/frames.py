@@ -61,7 +61,8 @@ class Region:
 
     def touches(self, other: Region) -> bool:
         """Whether they share a pixel."""
-        return self.within(other).area > 0
+        is_level = max(self.top, other.top) < min(self.bottom, other.bottom)
+        return is_level and max(self.left, other.left) < min(self.right, other.right)
 
     def holds(self, x: float, y: float) -> bool:
         return self.left <= x < self.right and self.top <= y < self.bottom

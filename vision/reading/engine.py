@@ -78,7 +78,7 @@ class Engine:
 
         width, height = max(1, round(region.width * scale)), max(1, round(region.height * scale))
         method = cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
-        resized = np.asarray(cv2.resize(picture[region.slices], (width, height), interpolation=method))
+        resized = cv2.resize(picture[region.slices], (width, height), interpolation=method).view(np.uint8)
         step = _BAND_PIXELS // width
         for top in range(0, height, step):
             first = max(top - _BAND_OVERLAP, 0)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from difflib import SequenceMatcher
 
+from vision.frames import Region
 from vision.reading.lines import Line
 
 _ALIKE = 0.85  # how much two readings of one line share at least
@@ -32,6 +33,18 @@ def arrivals(
                 unclaimed.remove(old)
                 fresh.remove(new)
     return fresh
+
+
+def has_passed_under(
+    blanked: Collection[Region], new: Line, after: Sequence[Line], earlier: Sequence[Line]
+) -> bool:
+    """Whether the line was seen earlier on the other side of something blanked, and has scrolled through."""
+    for old in earlier:
+        way = Region.around([old.box, new.box])
+        is_across = any(way.touches(area) and way.top < area.centre[1] < way.bottom for area in blanked)
+        if is_across and _are_alike(old.text, new.text) and _keeps_company(old, earlier, new, after):
+            return not any(_are_alike(old.text, other.text) for other in after if other.lies_in(old.box))
+    return False
 
 
 def _has_stayed(old: Line, new: Line) -> bool:

@@ -19,6 +19,7 @@ _TALLEST_LETTER = 48
 _SPACES = (32, 80)  # the widest gap within a line is twice its height, within these bounds
 
 _INK = 24  # levels between neighbouring pixels
+_HISTORY = 16  # pages
 
 
 class Page:
@@ -26,14 +27,16 @@ class Page:
 
     def __init__(self, frame: Frame, read: Read) -> None:
         self.frame = frame
+        self.history: Sequence[Sequence[Line]] = ()  # what was known of the pages before it
         self._read = read
-        self._lines: list[Line] = []
+        self._lines: Sequence[Line] = ()
         self._is_read = np.zeros(frame.shape[:2], dtype=bool)
 
     def turned(self, frame: Frame, changed: Sequence[Region]) -> Page:
         """The next page: the changed regions come from `frame`, and what is known of the rest is kept."""
         page = Page(self.frame.copy(), self._read)
         page._lines, page._is_read = self._lines, self._is_read.copy()
+        page.history = (self._lines, *self.history)[:_HISTORY]
         for region in changed:
             page.frame[region.slices] = frame[region.slices]
             page._forget(region)
@@ -51,7 +54,7 @@ class Page:
             found = await self._read(self.frame[crop.slices])
             placed = (Line(line.text, line.box.moved(crop.left, crop.top)) for line in found)
             self._forget(region)
-            self._lines += [line for line in placed if line.lies_in(region)]
+            self._lines = [*self._lines, *(line for line in placed if line.lies_in(region))]
             self._is_read[region.slices] = True
         return self.known_lines(regions)
 
@@ -84,14 +87,15 @@ class Page:
         self._is_read[region.slices] = False
         for line in self._lines:
             if line.lies_in(region):
-                self._is_read[line.box.grown(0, -line.box.height // 3).slices] = False
+                self._is_read[line.box.grown(0, -(line.box.height // 3)).slices] = False
         self._lines = [line for line in self._lines if not line.lies_in(region)]
 
     def _along_ink(self, region: Region) -> Region:
         reach = _TALLEST_LETTER * self._scale
         first = max(region.top - reach, 0)
-        green = self.frame[first : region.bottom + reach].max(axis=2).astype(np.int16)
-        ink = np.abs(np.diff(green, axis=1, prepend=green[:, :1])) > _INK
+        shades = self.frame[first : region.bottom + reach].astype(np.int16)
+        red, green, blue = np.moveaxis(np.abs(np.diff(shades, axis=1, prepend=shades[:, :1])) > _INK, -1, 0)
+        ink = red | green | blue
         if len(ink) > reach:
             ink[:, ink.all(axis=0)] = False  # the edge of a window
         rows = ink[:, region.slices[1]].any(axis=1)

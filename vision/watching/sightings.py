@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from vision.frames import Frame, Region
 from vision.reading.lines import Line, as_text
-from vision.watching.occurrences import arrivals
+from vision.watching.occurrences import arrivals, has_passed_under
 from vision.watching.page import Page
 from vision.watching.rules import Rule
 
@@ -29,6 +29,7 @@ class Change:
     after: Page
     regions: Sequence[Region]
     veiled: Sequence[Region]  # where a blanked window came or went, which proves nothing about the text
+    blanked: Collection[Region]
 
 
 def area_of(rule: Rule, frame: Frame) -> Region:
@@ -54,6 +55,8 @@ async def _come(rule: Rule, change: Change, area: Sequence[Region]) -> list[Line
         return []
     before = await change.before.lines(change.regions)
     fresh = _unveiled(arrivals(hits, rule.hits(before), after, before), change)
+    for earlier in change.before.history:
+        fresh = [line for line in fresh if not has_passed_under(change.blanked, line, after, earlier)]
     if not fresh or rule.is_met_by(fresh):
         return fresh
     # Only some of the keywords came. That counts if they are the ones that were missing.

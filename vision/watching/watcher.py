@@ -155,7 +155,7 @@ class Watcher:
         found: dict[Rule, Sighting | None] = {}
         for rule in rules:
             if rule.keywords and (parts := _parts_in(area_of(rule, frame), changed)):
-                found[rule] = await sight(rule, Change(before, after, parts, self._veiled))
+                found[rule] = await sight(rule, Change(before, after, parts, self._veiled, self._blanked))
         self._page = after
         for rule in rules:
             sighting = found.get(rule)
