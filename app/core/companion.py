@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from app.core.bulletin import Bulletin, Listener
+from app.core.cameras import Cameras
 from app.core.clock import Clock
 from app.core.consultation import Model
 from app.core.conversation import MAIN, Command, Conversation, Conversations, Reading
@@ -88,6 +89,7 @@ class Companion:
         )
         self.duties = Duties(self._steward, arm, database, self._bulletin, clock)
         self.watch = self._steward.watch
+        self.cameras = Cameras(self.eyes)
         orders = Orders(self.duties, self.checklist, arm, clock)
         self._dispatcher = Dispatcher(arm, self._jobs, self._interpreter, orders, self.watch)
         self._shown = arm.desk
