@@ -40,7 +40,8 @@ def in_reading_order(standings: Sequence[Standing]) -> list[Standing]:
     def group(standing: Standing) -> tuple[bool, bool]:
         return standing.why.reason is Reason.FINISHED, isinstance(standing.duty.action, BuiltIn)
 
-    return sorted(standings[::-1], key=group)
+    newest_first = standings[::-1]
+    return sorted(newest_first, key=group)
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 Run from the repository's root, with a display: python -m tests.benchmarks.duties_panel
 """
 
-import asyncio
 import gc
 import os
 import tempfile

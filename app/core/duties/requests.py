@@ -18,6 +18,7 @@ from robot.language.request import (
     OneOf,
     Pattern,
     Pick,
+    Relation,
     Repeat,
     Request,
     Shift,
@@ -105,7 +106,7 @@ def _subjects(clauses: tuple[Clause, ...], desk: Desk, focus: Focus) -> Iterator
         if isinstance(clause, If):
             yield from _subjects(clause.then, desk, after)
             yield from _subjects(clause.otherwise, desk, after)
-        elif isinstance(meaning, Goal):
+        elif isinstance(meaning, Goal) and not _tidies(clause):
             yield from (name for aim in meaning.aims for name in aim.subjects)
         elif isinstance(clause, Move | Pick | Shift | Arrange | OneOf):
             for reading in clause.readings if isinstance(clause, OneOf) else (clause,):
@@ -113,8 +114,13 @@ def _subjects(clauses: tuple[Clause, ...], desk: Desk, focus: Focus) -> Iterator
         focus = after
 
 
+def _tidies(clause: Clause) -> bool:
+    """Its goal leaves out what is tidy now, which may not be so when it runs."""
+    return isinstance(clause, Move) and clause.to.relation is Relation.AWAY
+
+
 def _could_move(clause: Move | Pick | Shift | Arrange, desk: Desk, focus: Focus) -> Sequence[Thing]:
-    """For a clause with nothing to move now: all that its words fit, wherever those things may be by then."""
+    """Where the present desk does not tell: all that its words fit, wherever those things may be by then."""
     if isinstance(clause, Arrange) and (clause.things is None or clause.pattern in _OF_A_PLACE):
         return desk.things
     if clause.things is None:

@@ -57,7 +57,8 @@ class ApprovalBox(QFrame):
         self.setVisible(offer is not None)
         if offer is None:
             return
-        had_focus = self.grant_button.hasFocus() or self.revoke_button.hasFocus()
+        leaving = (self.expiry, self.grant_button) if offer.is_granted else (self.revoke_button,)
+        had_focus = any(control.hasFocus() for control in leaving)
         self._shield.set_icon("shield", Tone.SUCCESS if offer.is_granted else Tone.MUTED)
         self.granted.show_text(offer.approval, Tone.SUCCESS if offer.is_granted else Tone.MUTED)
         self.scope.show_text("" if offer.is_granted else offer.scope)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -21,7 +22,8 @@ from scheduler.triggers import DutyError
 
 PAGE_MARGINS = (11, 4, 11, 8)
 LONGEST_TEXT = 400  # characters
-_LONGEST_WORD = 28  # characters; a label wraps only between words, and a path has none
+# A label wraps only between words, and a path has none. Chinese wraps by its own rules.
+_LONG_WORD = re.compile(r"[^\s\u2e80-\uffef]{29,}")
 _BREAK = "\N{ZERO WIDTH SPACE}"
 _ORDINARY = (Reason.NOT_DUE, Reason.AWAITING_TRIGGER, Reason.FINISHED, Reason.DISABLED, Reason.RUN_ELSEWHERE)
 
@@ -56,7 +58,7 @@ def section(appearance: Appearance, key: str, *parts: Part) -> QLayout:
 
 
 def _wrappable(text: str) -> str:
-    return " ".join(_BREAK.join(word) if len(word) > _LONGEST_WORD else word for word in text.split(" "))
+    return _LONG_WORD.sub(lambda word: _BREAK.join(word[0]), text)
 
 
 class Line(PlainLabel):

@@ -1,4 +1,4 @@
-"""Saves pictures of the real window in mid-task, as window.png and timeline.png in docs/images.
+"""Saves pictures of the real window in mid-task, as window.png, timeline.png and duties.png in docs/images.
 
 Run from the repository's root:
     xvfb-run -a -s "-screen 0 2560x1600x24" python -m tests.app.ui.take_screenshot
@@ -42,11 +42,30 @@ async def take_screenshot():
         window.grab().save(str(FOLDER / "timeline.png"), quality=0)
 
 
+async def take_duties():
+    async with open_session() as session:
+        window = session.window
+        window.open_side("duties")
+        session.companion.clear_history()
+        window.chat.clear()
+        sentences = (
+            "Remind me every hour to stretch",
+            "明天早上九点把蓝色方块放到垫子上",
+            "Every weekday at 6 pm tidy the desk",
+        )
+        for count, sentence in enumerate(sentences, start=1):
+            send(window, sentence)
+            await until(lambda count=count: len(replies(window)) == count)
+        await asyncio.sleep(3)
+        window.grab().save(str(FOLDER / "duties.png"), quality=0)
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as os.environ["DESKHAND_HOME"]:
         loop = make_event_loop(QApplication([]))
         prepare_application()
         loop.run_until_complete(take_screenshot())
+        loop.run_until_complete(take_duties())
         loop.close()
     for picture in FOLDER.glob("*.png"):
         print(f"{picture}: {picture.stat().st_size // 1000} KB")

@@ -34,6 +34,14 @@ async def test_an_approval_is_no_wider_than_the_words_although_there_is_nothing_
 
 
 @in_a_loop
+async def test_an_approval_for_tidying_covers_what_is_tidy_just_now():
+    home = Household()
+    await home.companion.move_thing("red_cube", *home.arm.desk["gray_box"].xy)
+    await home.say("every hour tidy the desk")
+    assert {thing.id for thing in home.duties.approval_scope(home.own[0].duty.id)} == CUBES
+
+
+@in_a_loop
 async def test_lifting_a_condition_ends_the_approval():
     home = Household()
     only_by_day = Conditions(active_hours=Hours.read("09:00-17:00"))
