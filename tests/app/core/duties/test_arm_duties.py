@@ -185,9 +185,9 @@ async def test_a_standing_approval_covers_no_other_thing_and_nothing_fragile(pre
 
 
 @in_a_loop
-async def test_a_real_arm_always_needs_approval_and_an_edit_ends_it():
+async def test_a_real_arm_always_needs_approval_and_an_edit_ends_it(monkeypatch):
+    monkeypatch.setattr("robot.arm.local.LocalArm.is_simulated", False)
     home = Household()
-    home.arm.is_simulated = False
     await home.say("every hour wave")
     home.duties.approve(home.own[0].duty.id, days=7)
     home.duties.save(replace(home.own[0].duty, trigger=Every(60)))
