@@ -298,6 +298,7 @@ class Companion:
         """Take on the settings for the gate, the heartbeat, the duties and the camera."""
         self._steward.configure(settings)
         self.eyes.by_camera = settings.camera.perception == "camera"
+        self.eyes.rests_when_idle = settings.quiet.pause_watching
 
     async def close(self, *, park_arm: bool = True) -> None:
         """End every task, park the arm and end the control process."""

@@ -92,6 +92,9 @@ class Jobs:
         self._held_up.add(job)
         self._set_paused(job, True)
 
+    def is_held_up(self, job: Job) -> bool:
+        return job in self._held_up
+
     def let_go_on(self) -> list[Job]:
         held_up = [job for job in self if job in self._held_up and job.ticket.is_paused]
         self._held_up.clear()

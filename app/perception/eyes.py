@@ -36,20 +36,22 @@ class Eyes:
     def __init__(self, body: ArmLink, clock: Clock, bulletin: Bulletin, *, in_process: bool) -> None:
         """`in_process` suits virtual time: there are no workers, and a picture is taken only when needed."""
         self.simulated = SimulatedSource(lambda: body.desk, in_process=in_process)
+        self.rests_when_idle = False  # take no picture unasked unless a task is under way
         self.is_arm_busy: Callable[[], bool] = lambda: False
-        self._body, self._clock, self._in_process = body, clock, in_process
+        self._clock, self._in_process = clock, in_process
         self._observer = Observer(
             body.kinematics,
             lambda: (body.desk.joints, body.desk.targets),
             self.simulated,
             Searcher(in_process=in_process),
+            clock,
         )
         self.arm = SeeingArm(body, self._observer, lambda phrase: Wording(bulletin.language).say(phrase))
         self._wants_camera = False
         self._listeners: list[tuple[Listener, bool]] = []
         self._watch: asyncio.Task[None] | None = None
-        self._observer.on_glimpse, self.arm.on_new_desk = self._tell, self._start_afresh
-        self._start_afresh()
+        self._observer.on_glimpse = self._tell
+        self._observer.scene = lambda: body.desk.things if self.source is self.simulated else ()
         bulletin.subscribe(self._on_event)
 
     @property
@@ -72,7 +74,7 @@ class Eyes:
         if source is not self.source:
             self.source.close()
             self._observer.source, self.arm.problem = source, None
-            self._start_afresh()
+            self._observer.start_afresh()
         self.calibration = calibration or self.simulated.mount
 
     @property
@@ -108,7 +110,7 @@ class Eyes:
     @property
     def is_behind(self) -> bool:
         """Whether a request must wait for `catch_up`, not to be read against a stale desk."""
-        return self.by_camera and (self.latest is None or not self.is_watching)
+        return self.by_camera and (self.latest is None or self.rests_when_idle or not self.is_watching)
 
     async def catch_up(self) -> Desk:
         return await self.arm.look()
@@ -140,17 +142,12 @@ class Eyes:
         self.source.close()
         self._observer.searcher.close()
 
-    def _start_afresh(self) -> None:
-        self._observer.start_afresh(self._body.desk.things if self.source is self.simulated else ())
-
     def _on_event(self, event: Event) -> None:
         if isinstance(event, TraceRecorded):
             self._switch()
 
     def _switch(self) -> None:
         if self._wants_camera != self.arm.is_seeing and not self.is_arm_busy():
-            if self._wants_camera and not self.is_watching:
-                self._start_afresh()
             self.arm.is_seeing = self._wants_camera
             self._keep_watch()
             self.arm.on_change()
@@ -167,7 +164,8 @@ class Eyes:
     async def _watch_for_ever(self) -> None:
         while True:
             with suppress(CameraError):  # `problem` tells of it
-                await self.arm.see()
+                if self.is_arm_busy() or not self.rests_when_idle:
+                    await self.arm.see()
             pause = WHILE_WORKING if self.arm.is_engaged else WHILE_IDLE
             await self._clock.sleep(AFTER_FAILURE if self.problem else pause)
 

@@ -6,27 +6,27 @@ import asyncio
 import itertools
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from app.cameras.source import CameraError, FrameSource
+from app.core.clock import Clock
 from app.perception.searching import Searcher
+from app.perception.vantage import Vantage
 from robot.arm.grip import Hand
 from robot.arm.kinematics import Kinematics
 from robot.arm.simulation.hulls import arm_hulls
-from robot.arm.simulation.sightlines import Sightlines
 from robot.phrase import Phrase
-from robot.world.desk import Desk, Joints, is_on_desk_top
-from robot.world.sightings import Change, Correction, Exposure, Sight, Sighting
+from robot.world.desk import Desk, Joints
+from robot.world.sightings import Change, Correction, Sight, Sighting
 from robot.world.things import Kind, Point, Thing, turned
 from robot.world.tracking import Tracker
 from vision.desk.camera import STANDARD, Calibration, as_vector
 from vision.desk.detection import Detection, Hull, View
 from vision.frames import Frame
 
-_IN_VIEW = 0.6  # of a thing; with less showing, it is no surprise if it is not found
+PATIENCE = 20.0  # s for one picture, which may have to start a process or open a device
 _STILL = 0.005  # rad that the arm may move while a picture is taken
 _AROUND_LOAD = 0.004  # m
 _SAME_SHAPE = 0.01  # between two aspect ratios
@@ -54,18 +54,19 @@ class Observer:
         posture: Callable[[], tuple[Joints, Joints]],
         source: FrameSource,
         searcher: Searcher,
+        clock: Clock,
     ) -> None:
         """`posture` gives the joints as measured and as commanded."""
         self.source, self.searcher, self.calibration = source, searcher, STANDARD
         self.on_glimpse: Callable[[Glimpse], None] = lambda glimpse: None
-        self._arm, self._posture = arm, posture
+        self.scene: Callable[[], Sequence[Thing]] = tuple  # for names and flags; asked at the first picture
+        self._arm, self._posture, self._clock = arm, posture, clock
         self._one_at_a_time = asyncio.Lock()
-        self.start_afresh(())
+        self.start_afresh()
 
-    def start_afresh(self, scene: Sequence[Thing]) -> None:
-        """Forget the desk. The scene lends its names and flags to what is seen from now on."""
+    def start_afresh(self) -> None:
         self.latest: Glimpse | None = None
-        self.tracker = Tracker(scene)
+        self.tracker = Tracker()
         self._hand = Hand(self._arm, self.tracker)
         self.desk = self.tracker.desk(*self._posture())
 
@@ -93,18 +94,23 @@ class Observer:
 
     async def _glimpse(self) -> Glimpse | None:
         """None if the desk was forgotten meanwhile."""
+        if self.latest is None:
+            self.tracker.scene = self.scene()
         self.follow_arm()
         tracker, grips, before = self.tracker, self._hand.grips, self.desk
-        frame = await self.source.picture()
+        frame = await self._picture()
         calibration = _fitted(self.calibration, frame)
         is_steady = math.dist(before.joints, self.desk.joints) < _STILL
         hulls = _hulls(before) + (() if is_steady else _hulls(self.desk))
         view = await self.searcher.search(frame, calibration, hulls, anew=tracker.is_undecided)
         if tracker is not self.tracker:
             return None
+        last = self.latest
+        if last and view is last.view and self.desk == last.desk and not tracker.is_undecided:
+            return replace(last, frame=frame, changes=(), is_first=False)
         is_first, ids, changes = not tracker.pictures, dict[int, str](), tuple[Change, ...]()
         if grips == self._hand.grips:  # or the picture is older than what the hand has done since
-            exposure_of = partial(_exposure, before, calibration, view)
+            exposure_of = Vantage(before, calibration, view.intrusions).exposure_of
             sightings = tuple(map(_sighting_of, view.detections))
             is_steady &= math.dist(before.joints, self.desk.joints) < _STILL
             ids, changes = tracker.see(Sight(sightings, self.eye, exposure_of, is_steady))
@@ -112,21 +118,17 @@ class Observer:
         named = tuple(ids.get(index) for index in range(len(view.detections)))
         return Glimpse(frame, calibration, view, named, self.desk, changes, is_first)
 
-
-def _exposure(desk: Desk, calibration: Calibration, view: View, thing: Thing) -> Exposure:
-    pixel, lens = calibration.project(thing.position), calibration.lens
-    is_framed = 0 <= pixel[0] < lens.width and 0 <= pixel[1] < lens.height and is_on_desk_top(*thing.xy)
-    is_covered = any(
-        ((np.min(outline, axis=0) <= pixel) & (pixel <= np.max(outline, axis=0))).all()
-        for outline in view.intrusions
-    )
-    if is_covered or not is_framed:
-        return Exposure.HIDDEN
-    sightlines = Sightlines(desk, as_vector(calibration.eye))
-    share = sightlines.share_in_view(thing)
-    if share < _IN_VIEW or sightlines.is_behind_arm(thing):
-        return Exposure.HIDDEN
-    return Exposure.WHOLE if share == 1 and not desk.on_top_of(thing) else Exposure.PART
+    async def _picture(self) -> Frame:
+        picture = asyncio.ensure_future(self.source.picture())
+        patience = asyncio.ensure_future(self._clock.sleep(PATIENCE))
+        try:
+            await asyncio.wait([picture, patience], return_when=asyncio.FIRST_COMPLETED)
+            if not picture.done():
+                raise CameraError(Phrase("eyes.no_answer", seconds=PATIENCE))
+            return picture.result()
+        finally:
+            picture.cancel()
+            patience.cancel()
 
 
 def _fitted(calibration: Calibration, frame: Frame) -> Calibration:

@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from app.cameras.source import CameraError
-from robot.phrase import Phrase
 from vision.desk.camera import Calibration
 from vision.desk.detection import Hull, View
 from vision.frames import Frame
 from vision.in_process import InProcess
-from vision.worker import Worker, WorkerError
+from vision.worker import Worker
 
 _BLOCK = 8  # pixels; averaging so many leaves little of a sensor's noise
 _CHANGED = 14  # levels of 255 by which a block differs once an edge has moved a millimetre or two
@@ -31,10 +29,7 @@ class Searcher:
             is_known = frame is last_frame or (not anew and _shows_the_same(frame, last_frame))
             if is_known and calibration == last_calibration:
                 return view
-        try:
-            view = await self._detector.call(_Detector.detect, frame, calibration, hulls)
-        except (WorkerError, ValueError) as error:
-            raise CameraError(Phrase("eyes.not_searched", cause=str(error).rstrip("."))) from error
+        view = await self._detector.call(_Detector.detect, frame, calibration, hulls)
         self._last = frame, calibration, view
         self.searches += 1
         return view

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator, Callable, Collection, Sequence
 from contextlib import asynccontextmanager, suppress
 
@@ -18,6 +19,8 @@ from robot.tasks.execution import carry_out
 from robot.world.desk import Desk
 from robot.world.things import Thing
 
+log = logging.getLogger(__name__)
+
 
 class SeeingArm:
     """Implements `ArmLink` around another. Unless it `is_seeing`, it passes that one's desk on as it is."""
@@ -27,7 +30,6 @@ class SeeingArm:
         self.is_engaged = False
         self.problem: Phrase | None = None  # why the last picture failed
         self.on_change: Callable[[], None] = lambda: None
-        self.on_new_desk: Callable[[], None] = lambda: None
         self.is_simulated, self.kinematics = body.is_simulated, body.kinematics
         self._body, self._observer, self._say = body, observer, say
         self._stood_aside: tuple[Thing, ...] = ()  # for these things, as they were then believed to be
@@ -97,6 +99,10 @@ class SeeingArm:
         except CameraError as error:
             self.problem = error.reason
             raise
+        except Exception as error:  # whatever it was, the arm must not go on as if it could see
+            log.exception("A picture could not be searched")
+            self.problem = Phrase("eyes.not_searched", cause=str(error).rstrip("."))
+            raise CameraError(self.problem) from error
         else:
             self.problem = None
             return glimpse
@@ -115,8 +121,8 @@ class SeeingArm:
         await self._body.relocate(things)
 
     async def set_desk(self, desk: Desk) -> None:
+        self._observer.start_afresh()
         await self._body.set_desk(desk)
-        self.on_new_desk()
         if self.is_seeing:
             await self.look()
 

@@ -35,7 +35,7 @@ class Sentry:
         if not self._eyes.by_camera:
             return
         self._warned.intersection_update(working)
-        if any(not job.ticket.is_paused for job in self._warned):
+        if any(not job.ticket.is_paused and not self._jobs.is_held_up(job) for job in self._warned):
             self._harmless += self._intruders
             self._warned.clear()
         self._intruders = self._intruders_in(glimpse)
@@ -48,7 +48,7 @@ class Sentry:
             self._warned.clear()
 
     def _hold_up(self, job: Job) -> None:
-        if job.ticket.is_called_off:
+        if job.ticket.is_called_off or job.confirmation is not None:
             return
         if self._eyes.is_watching:
             self._warned.add(job)

@@ -17,6 +17,7 @@ from robot.tasks.agenda import Agenda, draw_up, needs_arm
 from robot.tasks.approval import Approval
 from robot.tasks.custody import Custody, EndedError, explain
 from robot.tasks.execution import is_as_rehearsed
+from robot.tasks.looking_round import look_round, wants_what_is_gone
 from robot.tasks.ordering import in_working_order
 from robot.tasks.outcome import Finding, Layer, Result, failure
 from robot.tasks.pursuit import Pursuit
@@ -44,7 +45,9 @@ class Task:
         self.first_desk: Desk | None = None  # that it was planned on
         self.goals: list[Goal] = []  # as the request was grounded there
         self.on_understood: Callable[[Focus], None] = lambda focus: None
-        self.needs_arm = needs_arm(request.clauses, custody.arm.desk, focus)
+        desk, may_search = custody.arm.desk, not (plan_only or caution or custody.ticket.is_background)
+        self._is_searching = may_search and wants_what_is_gone(request.clauses, desk, focus)
+        self.needs_arm = self._is_searching or needs_arm(request.clauses, desk, focus)
         self._custody, self._arm = custody, custody.arm
         self._plan_only = plan_only
         self._approval = Approval(caution, unattended)
@@ -111,6 +114,8 @@ class Task:
             raise EndedError(Finding(Result.REFUSED, explain(self._arm.halt)))
         desk = await self._arm.look()
         self._custody.check_sight()
+        if self._is_searching and wants_what_is_gone(self.request.clauses, desk, self.focus):
+            desk = await self._look_round()
         agenda = self._accept(await self._custody.think(lambda planner: self._draw_up(desk, planner)))
         if agenda is None:
             return
@@ -128,6 +133,11 @@ class Task:
         finally:
             if is_doubtful and self._approval.caution is None:
                 self.on_understood(agenda.focus)
+
+    async def _look_round(self) -> Desk:
+        if await look_round(self.request.clauses, self.focus, self._custody):
+            self.findings.append(Finding(Result.REMARK, Phrase("eyes.looked_round")))
+        return self._arm.desk
 
     def _describe_plan(self, agenda: Agenda) -> None:
         for item in agenda.items:

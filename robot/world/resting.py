@@ -51,7 +51,7 @@ def on_sightline(thing: Thing, eye: Point, others: Sequence[Thing], before: Thin
 
     def implausibility(each: Thing) -> tuple[bool, bool, float]:
         is_familiar = before is not None and math.dist(each.position, before.position) < _FAMILIAR
-        return _overlap(each, others) > _NUDGES[-1], not is_familiar, abs(each.bottom - thing.bottom)
+        return overlap(each, others) > _NUDGES[-1], not is_familiar, abs(each.bottom - thing.bottom)
 
     return set_down(min(resting, key=implausibility), others)
 
@@ -70,9 +70,9 @@ def _slid(thing: Thing, eye: Point, floor: float) -> Thing:
 
 def _nudged_clear(thing: Thing, others: Sequence[Thing]) -> Thing:
     """The nearest place where it overlaps nothing. If none is near, the estimate is as good as any."""
-    if not thing.kind.is_movable or _overlap(thing, others) < _ROUNDING:
+    if not thing.kind.is_movable or overlap(thing, others) < _ROUNDING:
         return thing
-    return next((each for each in _around(thing) if _overlap(each, others) < _ROUNDING), thing)
+    return next((each for each in _around(thing) if overlap(each, others) < _ROUNDING), thing)
 
 
 def _around(thing: Thing) -> Iterator[Thing]:
@@ -82,7 +82,8 @@ def _around(thing: Thing) -> Iterator[Thing]:
             yield thing.standing_at(spot.real, spot.imag, thing.bottom)
 
 
-def _overlap(thing: Thing, others: Sequence[Thing]) -> float:
+def overlap(thing: Thing, others: Sequence[Thing]) -> float:
+    """How deep it is inside any of the others, or their walls."""
     beside = (
         other
         for other in others

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from robot.world.desk import BYSTANDER_SLACK, Desk, Joints
 from robot.world.likeness import is_same_shape, labelled, looks_like, pair_off
-from robot.world.resting import floor_under, off_sightline, on_sightline, set_down
+from robot.world.resting import floor_under, off_sightline, on_sightline, overlap, set_down
 from robot.world.sightings import Change, Correction, Exposure, Happening, Sight, Sighting
 from robot.world.things import Thing
 from robot.world.track import VAGUE, Track
@@ -18,16 +18,15 @@ MISSES_TO_BE_GONE = 2
 _GONE_KEPT = 32
 _AWAY = -1.0  # m; the height given to what is gone, at which no fact holds of it
 _SAME_SPOT = 0.003  # m
+_CLASH = 0.005  # m
 _FLAT = 0.01  # m
 
 
 class Tracker:
-    """`scene` lends ids, names and flags to the things that look like its own."""
-
-    def __init__(self, scene: Sequence[Thing] = ()) -> None:
+    def __init__(self) -> None:
+        self.scene: Sequence[Thing] = ()  # lends ids, names and flags to the things that look like its own
         self.held: str | None = None
         self.pictures = 0
-        self._scene = scene
         self._tracks: dict[str, Track] = {}
         self._gone: dict[str, Track] = {}  # the oldest first
 
@@ -58,6 +57,10 @@ class Tracker:
     def hold(self, thing: Thing) -> None:
         """The hand has this thing, in this pose. One with no id was there before anything was seen."""
         if not thing.id:
+            nearest = min(
+                self.scene, key=lambda each: math.dist(each.position, thing.position), default=thing
+            )
+            thing = replace(thing, color=nearest.color)  # or it would not be recognised once it is put down
             (track,) = self._adopt({0: Sighting(thing, is_clear=False)}).values()
             track.told, thing = thing.position, track.thing
         track = self._tracks[thing.id]
@@ -94,7 +97,10 @@ class Tracker:
                 sightings[index] = replace(sightings[index], is_clear=False)
         missed = [track for track in waiting if track not in pairs.values()]
         changes = [change for track in missed for change in self._miss(track, is_hidden=track in hidden)]
-        newcomers = self._adopt(fresh)
+        staying = [
+            track.thing for index, track in pairs.items() if track.is_in_place(sightings[index], sight.eye)
+        ]
+        newcomers = self._adopt(_possible(fresh, staying))
         pairs |= newcomers
         self._place(pairs, sightings, set(newcomers.values()), sight, missed)
         changes += self._news()
@@ -177,14 +183,14 @@ class Tracker:
             tracks[index] = self._tracks[known.id] = Track(seen, fresh[index], self.pictures)
             tracks[index].correct(old.correction)
         strangers = {index: each.thing for index, each in fresh.items() if index not in tracks}
-        for index, thing in labelled(strangers, self._scene, list(self._tracks)).items():
+        for index, thing in labelled(strangers, self.scene, list(self._tracks)).items():
             thing = replace(thing, id=thing.id or self._unused_id(thing))
             self._gone.pop(thing.id, None)
             tracks[index] = self._tracks[thing.id] = Track(thing, fresh[index], self.pictures)
         return tracks
 
     def _unused_id(self, thing: Thing) -> str:
-        taken, stem = {*self._tracks, *self._gone, *(each.id for each in self._scene)}, thing.color
+        taken, stem = {*self._tracks, *self._gone, *(each.id for each in self.scene)}, thing.color
         ids = (f"{stem}_{thing.kind}" + (f"_{number}" if number > 1 else "") for number in itertools.count(1))
         return next(each for each in ids if each not in taken)
 
@@ -252,6 +258,20 @@ def _is_piece(sighting: Sighting, exposures: dict[Track, Exposure]) -> bool:
         and (exposure is Exposure.HIDDEN or not sighting.is_clear or seen.height < _FLAT)
         for track, exposure in exposures.items()
     )
+
+
+def _possible(fresh: dict[int, Sighting], known: list[Thing]) -> dict[int, Sighting]:
+    """Two things cannot be in one place. The known one stands, and else the clearer and larger."""
+    solids = [thing for thing in known if thing.kind.is_movable]
+    kept = {}
+    for index in sorted(
+        fresh, key=lambda each: (not fresh[each].is_clear, -math.prod(fresh[each].thing.size))
+    ):
+        thing = fresh[index].thing
+        if not thing.kind.is_movable or overlap(thing, solids) < _CLASH:
+            kept[index] = fresh[index]
+            solids += [thing] if thing.kind.is_movable else []
+    return dict(sorted(kept.items()))
 
 
 def _merged(sightings: dict[int, Sighting], tracks: list[Track]) -> Iterator[tuple[int, list[Track]]]:
