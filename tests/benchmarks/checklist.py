@@ -1,4 +1,4 @@
-"""How long the checklist's panel holds up the event loop with 10,000 items, and what they cost at rest.
+"""How long the checklist holds up the event loop with 10,000 items beside 1,000 duties, and its idle cost.
 
 Run from the repository's root, with a display: python -m tests.benchmarks.checklist
 """
@@ -22,6 +22,7 @@ from scheduler.checklist.item import Item, ItemStatus
 from scheduler.checklist.transfer import Format, exported
 from tests.app.cli.command import deskhand
 from tests.app.ui.helpers import open_session
+from tests.benchmarks.idle import add_duties
 from tests.scheduler.checklist.lists import open_checklist
 
 COUNT = 10_000
@@ -52,13 +53,15 @@ async def report(name, action, is_over=lambda: True):
     """Prints the longest gap between two turns of the loop, with the painting that follows the action."""
     began = time.perf_counter()
     asyncio.get_running_loop().call_soon(action)
-    longest, over_at = 0.0, None
+    longest, longest_cpu, over_at = 0.0, 0.0, None
     while over_at is None or time.perf_counter() < over_at + 0.5:
-        start = time.perf_counter()
+        start, start_cpu = time.perf_counter(), time.thread_time()
         await asyncio.sleep(0.001)
         longest = max(longest, time.perf_counter() - start)
+        longest_cpu = max(longest_cpu, time.thread_time() - start_cpu)
         over_at = over_at or (time.perf_counter() if is_over() else None)
-    print(f"{name:28} longest stall {longest * 1000:4.0f} ms, over in {over_at - began:5.2f} s")
+    stall = f"{longest * 1000:4.0f} ms, {longest_cpu * 1000:4.0f} ms of CPU"
+    print(f"{name:28} longest stall {stall}, over in {over_at - began:5.2f} s")
 
 
 async def report_rest(name):
@@ -71,6 +74,8 @@ async def report_rest(name):
 async def measure(folder):
     for name in ("list.json", "list.md"):
         (folder / name).write_bytes(exported(many_items(), Format.of(Path(name)), datetime.now(UTC)))
+    with closing(Database(paths.database_path())) as database:
+        add_duties(database)
     async with open_session() as session:
         window, checklist = session.window, session.companion.checklist
         panel, view = window.side.checklist, window.side.checklist.view

@@ -34,8 +34,8 @@ def start_as_ball(database):
     database.remember("window.mode", json.dumps(memory))
 
 
-def fill(database):
-    """Nothing in it falls due during the benchmark."""
+def add_duties(database):
+    """None falls due during a benchmark."""
     now = datetime.now(UTC)
     duties = DutyStore(database, report=print)
     for number in range(DUTIES):
@@ -45,6 +45,10 @@ def fill(database):
             number % 3
         ]
         duties.save(Duty(trigger, Remind(f"Water plant {number}")), Progress(due=later))
+
+
+def add_items(database):
+    now = datetime.now(UTC)
     items = [
         Item(
             f"Errand {number}",
@@ -111,7 +115,8 @@ def main(seconds=60.0):
     with private_display() as display:
         # No session bus: the tray and the notifications of the real desktop are left alone.
         os.environ.update(DISPLAY=display, QT_QPA_PLATFORM="xcb", DBUS_SESSION_BUS_ADDRESS="disabled:")
-        for load, preparations in (("empty", ()), (f"{DUTIES} duties, {ITEMS} items", (fill,))):
+        loads = {"empty": (), f"{DUTIES} duties, {ITEMS} items": (add_duties, add_items)}
+        for load, preparations in loads.items():
             with deskhand(start_as_ball, *preparations) as (process, start):
                 results.append(report(f"Started as a ball, {load}", process, start, seconds))
             with deskhand(*preparations) as (process, start):
