@@ -8,6 +8,7 @@ from pathlib import Path
 
 from app.core.bulletin import Bulletin, Listener
 from app.core.cameras import Cameras
+from app.core.calibration.keeper import Keeper
 from app.core.clock import Clock
 from app.core.consultation import Model
 from app.core.conversation import MAIN, Command, Conversation, Conversations, Reading
@@ -34,6 +35,7 @@ from app.core.turn import Reader, Turn
 from app.core.wording import Wording
 from app.perception.eyes import Eyes
 from app.perception.sentry import Sentry
+from app.storage.calibrations import CalibrationStore
 from app.storage.checklist import ChecklistStore
 from app.storage.database import Database
 from app.storage.playbook import Playbook
@@ -78,6 +80,7 @@ class Companion:
         self._bulletin = Bulletin(clock, None if is_private else database, Language.ENGLISH)
         self._body, self.eyes = arm, Eyes(arm, clock, self._bulletin, in_process=is_private)
         self._arm = arm = self.eyes.arm
+        self.calibration = Keeper(self.eyes, CalibrationStore(database), self._bulletin)
         bench = Bench(arm, TaskStack(), clock, self._update_activity)
         self._jobs = Jobs(bench, self._bulletin, self._traces, playbook, is_private=is_private)
         self._sentry = Sentry(self.eyes, self._jobs)
