@@ -66,7 +66,7 @@ class AskScreen:
 
 @dataclass(frozen=True)
 class Doubt:
-    """It is surely a reminder or an item, but its time is past, impossible or missing a part."""
+    """It is surely an order, but cannot be taken: its time is past, impossible or missing a part, say."""
 
     key: str  # of the sentence that says so
     part: str = ""  # the user's words that it is about

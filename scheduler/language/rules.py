@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from scheduler.language.lexicon import Groups, Lexicon
-from scheduler.language.orders import AskScreen, Later, RepeatReminder
+from scheduler.language.orders import AskScreen, Doubt, Later, RepeatReminder
 from scheduler.language.words import NOTHING, Words
 from scheduler.triggers import Change, DeskEvent, DutyError, Eye, Observed, OnSight
 
@@ -13,7 +13,9 @@ from scheduler.triggers import Change, DeskEvent, DutyError, Eye, Observed, OnSi
 DeskSense = Callable[[DeskEvent], bool]
 
 
-def read_screen_question(words: Words, lexicon: Lexicon) -> AskScreen | None:
+def read_screen_question(words: Words, lexicon: Lexicon) -> AskScreen | Doubt | None:
+    if lexicon.is_all("switches", words):  # no sentence turns watching on, wherever it may have come from
+        return Doubt("watch.use_the_switch")
     is_asked = lexicon.is_all("screen_questions", words) and not lexicon.search("about_watching", words)
     return AskScreen() if is_asked else None
 
@@ -30,13 +32,20 @@ def read_what_is_seen(words: Words, lexicon: Lexicon, makes_sense: DeskSense) ->
     try:
         if said := lexicon.read("sightings", words):
             return _sighting(said, lexicon)
-        if (said := lexicon.read("desk_events", words)) and not lexicon.meaning("eye", *said.values()):
-            ((change, things),) = said.items()
-            event = DeskEvent(Change(change), "" if lexicon.is_all("anything", things) else things.own)
-            return event if makes_sense(event) else None
+        event = _desk_event(words, lexicon)
     except DutyError:
-        pass
-    return None
+        return None
+    return event if event and makes_sense(event) else None
+
+
+def _desk_event(words: Words, lexicon: Lexicon) -> DeskEvent | None:
+    if said := lexicon.read("placings", words):
+        statement = lexicon.texts["lies"].format(things=said["things"].own, place=said["place"].own)
+        return DeskEvent(Change.HOLDS, statement)
+    if (said := lexicon.read("desk_events", words)) is None:
+        return None
+    ((change, things),) = said.items()
+    return DeskEvent(Change(change), "" if lexicon.is_all("anything", things) else things.own)
 
 
 def _halves(words: Words, lexicon: Lexicon) -> Iterator[tuple[Words, Words]]:
@@ -61,7 +70,8 @@ def _rule(trigger: Observed, seen: Words, action: Words, lexicon: Lexicon) -> Re
     if (said := lexicon.read("additions", action)) and "rest" not in said:
         return RepeatReminder(said["content"].unquoted().own, trigger, is_for_the_list=True)
     is_statement = isinstance(trigger, DeskEvent) and trigger.change is Change.HOLDS
-    return None if is_statement and lexicon.starts("only_once", seen) else Later(action.own, trigger)
+    may_mean_now = is_statement and lexicon.starts("only_once", seen) and not lexicon.is_all("placings", seen)
+    return None if may_mean_now else Later(action.own, trigger)
 
 
 def _sighting(said: Groups, lexicon: Lexicon) -> OnSight | None:

@@ -21,7 +21,7 @@ from robot.arm.link import ArmLink
 from robot.phrase import Phrase
 from robot.world.things import Thing
 from scheduler.clock import utc_now
-from scheduler.conditions import Reason, WindowMode
+from scheduler.conditions import Hold, Reason, WindowMode
 from scheduler.duty import Action, ArmWork, BuiltIn, Duty, Run, Standing, StandingApproval, State
 from scheduler.gate import Usage
 from scheduler.triggers import DeskEvent, DutyError, Trigger
@@ -94,7 +94,8 @@ class Duties:
     def caveats(self, duty: Duty | None, due: datetime | None) -> list[Phrase]:
         """What the user should know about a run that is promised for that time."""
         if self._looking is None:
-            return [Phrase("duty.caveat.not_running")]
+            is_off = duty is not None and self._steward.watch.obstacle(duty) == Hold(Reason.EYE_OFF)
+            return [Phrase("duty.caveat.not_running"), *([Phrase("duty.caveat.eye_off")] if is_off else [])]
         if duty is None:
             return []
         if duty.state is not State.ENABLED:
@@ -139,7 +140,8 @@ class Duties:
 
     def approval_scope(self, duty_id: str) -> tuple[Thing, ...]:
         """The things that a standing approval would let it move."""
-        return things_to_approve(request_of(self._work(duty_id)), self._arm.desk)
+        request, trigger = request_of(self._work(duty_id)), self._registry.need(duty_id).trigger
+        return things_to_approve(request, trigger, self._arm.desk)
 
     def approve(self, duty_id: str, days: float) -> None:
         """Only a front end that speaks for the person at this machine may call it."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from app.core.watching.desk_events import with_example
+from app.core.watching.desk_events import could_concern, with_example
 from app.storage.records import decode, encode
 from robot.language.parser import parse
 from robot.language.request import (
@@ -93,9 +93,12 @@ def has_work(request: Request, desk: Desk, focus: Focus) -> bool:
     return False
 
 
-def things_to_approve(request: Request, desk: Desk) -> tuple[Thing, ...]:
+def things_to_approve(request: Request, trigger: Trigger, desk: Desk) -> tuple[Thing, ...]:
     """What it may move, whichever way its conditions turn out."""
-    named = set(_subjects(request.clauses, desk, Focus().begin(desk)))
+    focus = (
+        Focus().begin(desk).mentioning(could_concern(trigger, desk) if isinstance(trigger, DeskEvent) else ())
+    )
+    named = set(_subjects(request.clauses, desk, focus))
     ordinary = (each for each in desk.things if each.kind.is_movable and not (each.fragile or each.hazard))
     return tuple(thing for thing in ordinary if thing.id in named)
 

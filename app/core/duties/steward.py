@@ -229,7 +229,7 @@ class Steward:
         self._desk_watch.watch(watchers)
         self.watch.update()
         has_watch = any(not isinstance(duty.trigger, OnSight) for duty in watchers)
-        watching = WatchingChanged(has_watch or self.watch.is_looking, is_paused)
+        watching = WatchingChanged(has_watch or self.watch.is_looking, is_paused, self.watch.sees_screen)
         if watching != self.watching:
             self.watching = watching
             self._bulletin.publish(watching)

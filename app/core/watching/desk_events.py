@@ -12,6 +12,7 @@ from robot.language.request import Amount, Claim, If, Pick, Request, Things
 from robot.language.tokens import has_han
 from robot.planning.grounding import Focus, witnesses
 from robot.world.desk import Desk
+from robot.world.things import Thing
 from scheduler.triggers import Change, DeskEvent
 
 LONGEST_WORDS = 200  # characters; parsing more could hold the event loop up
@@ -63,6 +64,16 @@ def with_example(event: DeskEvent, desk: Desk, focus: Focus) -> Focus:
     ]
     fitting = [thing for thing in desk.things if thing.id in (subjects(event, desk) or ())]
     return focus.mentioning(([thing for thing in fitting if thing in ordinary] or fitting or ordinary)[:1])
+
+
+def could_concern(event: DeskEvent, desk: Desk) -> list[Thing]:
+    """The movable things that fit its words, wherever they may be by then."""
+    condition = _condition(event, desk)
+    claims = (
+        (Claim(_any_of(replace(claim.things, places=()))) for claim in condition.claims) if condition else ()
+    )
+    ids = witnesses(If(tuple(claims), then=(), needs_all=False), desk) or ()
+    return [thing for thing in desk.things if thing.id in ids and thing.kind.is_movable]
 
 
 def with_subjects(event: DeskEvent, seen: Sequence[str], desk: Desk, focus: Focus) -> Focus | None:

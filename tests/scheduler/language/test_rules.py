@@ -3,7 +3,7 @@ import pytest
 from app.core.time_wording import trigger_phrase
 from app.core.wording import Wording
 from robot.phrase import Language
-from scheduler.language.orders import AskScreen, Later, RepeatReminder
+from scheduler.language.orders import AskScreen, Doubt, Later, RepeatReminder
 from scheduler.language.reading import read_order, read_trigger
 from scheduler.triggers import Change, DeskEvent, Eye, OnSight
 from tests.clock import Calendar
@@ -62,6 +62,13 @@ RULES = {
     "每当垫子上有方块时，就把它放进盒子": Later("把它放进盒子", DeskEvent(Change.HOLDS, "垫子上有方块")),
     "红色方块不见了就告诉我": RepeatReminder("红色方块不见了", DeskEvent(Change.GOES, "红色方块")),
     "桌上出现新东西时通知我": RepeatReminder("桌上出现新东西", DeskEvent(Change.APPEARS)),
+    "when I put a cube on the pad, wave": Later("wave", DeskEvent(Change.HOLDS, "a cube is on the pad")),
+    "every time a ball lands in the box, wave": Later(
+        "wave", DeskEvent(Change.HOLDS, "a ball is in the box")
+    ),
+    "一旦有方块放到垫子上，就挥手": Later("挥手", DeskEvent(Change.HOLDS, "垫子上有方块")),
+    "stop watching my screen": Doubt("watch.use_the_switch"),
+    "开始监视屏幕": Doubt("watch.use_the_switch"),
     "what's this error on my screen?": AskScreen(),
     "what does my screen say": AskScreen(),
     "please read my screen": AskScreen(),
@@ -87,6 +94,8 @@ def test_rules_are_read_as_labelled():
         'when the screen says "", wave',
         "when the screen says A or B and C, wave",
         "how do I watch for text on my screen?",
+        "你能看到我的屏幕吗",
+        "is what is on my screen sent anywhere?",
         "if a cube is on the pad, put it in the box",
         "when a cube is on the pad, put it in the box",
         "当屏幕上出现 BUILD FAILED 时，不要把红色方块放到垫子上",

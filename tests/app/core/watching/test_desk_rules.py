@@ -88,3 +88,12 @@ async def test_words_that_no_desk_could_show_make_no_rule():
     for sentence in ("whenever the postman appears, wave", "whenever it is empty, wave"):
         assert not (await home.say(sentence)).status.is_fulfilled
     assert not home.own
+
+
+@in_a_loop
+async def test_an_approval_covers_only_what_the_event_could_be_about():
+    home = Household(DESK)
+    await home.say("whenever a blue cube is on the pad, put it in the box")
+    await home.say("whenever there is a cube on the pad, put it in the box")
+    scopes = [{thing.id for thing in home.duties.approval_scope(each.duty.id)} for each in home.own]
+    assert scopes == [{"blue_cube"}, {"blue_cube", "red_cube"}]
