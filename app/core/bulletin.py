@@ -45,8 +45,9 @@ class Bulletin:
         choices: tuple[str, ...] = (),
         *,
         is_unprompted: bool = False,
+        has_picture: bool = False,
     ) -> None:
-        message = Message(conversation, role, text, self._clock.now(), choices, is_unprompted)
+        message = Message(conversation, role, text, self._clock.now(), choices, is_unprompted, has_picture)
         self.publish(message)
         if self._history is None:
             return

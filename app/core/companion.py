@@ -161,7 +161,7 @@ class Companion:
         was_busy = control is Control.STOP and self._stop_everything()  # before even saving the message
         if control is None:
             await self._conversations[conversation].interrupt()
-        talk = self._hear(text, conversation)
+        talk = self._hear(text, conversation, has_picture=command.picture is not None)
         if control is Control.STOP:
             talk.question = None
             return acknowledge(talk, text, "stop", was_busy)
@@ -187,10 +187,10 @@ class Companion:
         )
         return await self._dispatcher.begin(reading, self._hear(trace.text, conversation))
 
-    def _hear(self, text: str, name: str) -> Conversation:
+    def _hear(self, text: str, name: str, has_picture: bool = False) -> Conversation:
         conversation = self._conversations[name]
         conversation.language = language_of(text, conversation.language)
-        conversation.post(Role.USER, text)
+        conversation.post(Role.USER, text, has_picture=has_picture)
         if not self._jobs:
             self._bulletin.publish(PreviewChanged(None))
         return conversation

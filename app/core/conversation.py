@@ -136,10 +136,12 @@ class Conversation:
             call.cancel()
         return call is not None
 
-    def post(self, role: Role, text: str, choices: tuple[str, ...] = ()) -> None:
+    def post(self, role: Role, text: str, choices: tuple[str, ...] = (), has_picture: bool = False) -> None:
         if role is not Role.SIGHT:
             self.recent.append((role.value, text))
-        self.bulletin.post(self.name, role, text, choices, is_unprompted=self.is_unprompted)
+        self.bulletin.post(
+            self.name, role, text, choices, is_unprompted=self.is_unprompted, has_picture=has_picture
+        )
 
     def reply(
         self, text: str, findings: Sequence[Finding], desk: Desk, choices: tuple[str, ...] = ()

@@ -26,6 +26,7 @@ class Message:
     sent_at: datetime  # with a time zone
     choices: tuple[str, ...] = ()  # answers to click; saying one answers the question in `text`
     is_unprompted: bool = False  # from a duty; not kept in the history
+    has_picture: bool = False  # one went with it, and was not kept
 
 
 @dataclass(frozen=True)
@@ -156,6 +157,7 @@ class DutiesChanged:
 class WatchingChanged:
     is_watching: bool  # the screen, the camera, the desk, a file or a process
     is_paused: bool
+    sees_screen: bool = False  # pictures of it are being taken
 
 
 Event = (

@@ -63,18 +63,20 @@ class Database:
 
     def add_message(self, message: Message) -> None:
         self.execute(
-            "INSERT INTO messages (conversation, role, text, sent_at, choices) VALUES (?, ?, ?, ?, ?)",
+            "INSERT INTO messages (conversation, role, text, sent_at, choices, has_picture)"
+            " VALUES (?, ?, ?, ?, ?, ?)",
             message.conversation,
             message.role.value,
             message.text,
             message.sent_at.isoformat(),
             json.dumps(message.choices, ensure_ascii=False),
+            message.has_picture,
         )
 
     def messages(self, conversation: str, limit: int = 200, skip: int = 0) -> list[Message]:
         """The newest `limit` messages before the newest `skip`, oldest first."""
         rows = self.execute(
-            "SELECT role, text, sent_at, choices FROM messages WHERE conversation = ?"
+            "SELECT role, text, sent_at, choices, has_picture FROM messages WHERE conversation = ?"
             " ORDER BY id DESC LIMIT ? OFFSET ?",
             conversation,
             limit,
@@ -83,9 +85,14 @@ class Database:
         try:
             return [
                 Message(
-                    conversation, Role(role), text, datetime.fromisoformat(time), tuple(json.loads(choices))
+                    conversation,
+                    Role(role),
+                    text,
+                    datetime.fromisoformat(time),
+                    tuple(json.loads(choices)),
+                    has_picture=bool(has_picture),
                 )
-                for role, text, time, choices in reversed(rows)
+                for role, text, time, choices, has_picture in reversed(rows)
             ]
         except (TypeError, ValueError) as error:
             raise StorageError(f"{self.path} holds a damaged message. Clear the conversation.") from error

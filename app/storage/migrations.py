@@ -68,4 +68,5 @@ MIGRATIONS: list[Migration] = [
         )
         """,
     ),
+    ("ALTER TABLE messages ADD COLUMN has_picture INTEGER NOT NULL DEFAULT 0",),
 ]

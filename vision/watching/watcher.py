@@ -104,6 +104,11 @@ class Watcher:
                 return None
         return Sighting.of(rule, hits) if hits else Sighting(rule.id, as_text(lines), area)
 
+    async def lines(self, frame: Frame, rule: Rule) -> Sequence[Line]:
+        """All the text in the rule's area. What `present` has just read is not read again."""
+        area = area_of(rule, frame)
+        return await Page(frame, self._read).lines([area]) if area.area else []
+
     async def _look(self, frame: Frame, blanked: set[Region]) -> tuple[Region, ...]:
         """Notes what changed, and returns the news in it."""
 

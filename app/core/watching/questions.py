@@ -63,7 +63,10 @@ class Question:
 
     async def _consider(self) -> Turn:
         means, picture = self._means, self._command.picture
-        frame = (await means.look()).frame if picture is None else await asyncio.to_thread(_load, picture)
+        if picture is None:
+            frame = (await means.look()).frame
+        else:
+            frame = await asyncio.to_thread(open_picture, picture)
         if means.vision_model is not None:
             return await self._ask(means.vision_model, frame, None)
         read = await self._read(frame)
@@ -114,7 +117,8 @@ class Question:
         return Turn(self._command.text, status, as_plain_text(markdown), source)
 
 
-def _load(picture: Path | bytes) -> Frame:
+def open_picture(picture: Path | bytes) -> Frame:
+    """It blocks. Raises BlindError."""
     from vision.pictures import PictureError, load_picture  # slow to import
 
     try:

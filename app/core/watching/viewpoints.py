@@ -63,6 +63,16 @@ class ScreenView:
         with _explaining():
             return await asyncio.to_thread(self._capture.monitors)
 
+    async def obstacle(self) -> Phrase | None:
+        """What would keep the screen from being seen, as far as that is known without taking a picture."""
+        try:
+            monitors = await self.monitors()
+        except BlindError as error:
+            return error.reason
+        wanted = self.settings.monitor
+        is_gone = wanted and all(monitor.id != wanted for monitor in monitors)
+        return Phrase("watch.blind.monitor_gone", detail=wanted) if is_gone else None
+
     async def windows(self) -> list[Window]:
         with _explaining():
             return await asyncio.to_thread(self._capture.windows)

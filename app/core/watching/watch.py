@@ -16,6 +16,7 @@ from app.core.watching.envoy import Envoy
 from app.core.watching.judge import ModelJudge
 from app.core.watching.lookout import Lookout, Shift, rule_of
 from app.core.watching.questions import Means, Question
+from app.core.watching.reports import Status, Trial
 from app.core.watching.viewpoints import BlindError, ScreenView, Snapshot, Viewpoint
 from app.core.wording import Wording
 from app.storage.database import Database
@@ -29,7 +30,6 @@ from scheduler.gate import Gate
 from scheduler.registry import Registry
 from scheduler.triggers import Eye, OnSight
 from vision.reading.reader import LocalReader
-from vision.watching import sightings
 from vision.watching.metrics import prometheus_text
 from vision.watching.rules import Rule
 from vision.watching.watcher import Watcher
@@ -76,6 +76,10 @@ class Watch:
     def is_looking(self) -> bool:
         return any(lookout.is_looking for lookout in self.lookouts.values())
 
+    @property
+    def sees_screen(self) -> bool:
+        return self.lookouts[Eye.SCREEN].is_looking
+
     def configure(self, settings: Settings) -> None:
         self._settings, self.screen.settings = settings, settings.screen
 
@@ -101,19 +105,45 @@ class Watch:
         lookout = self.lookouts[rule.eye]
         return Hold(Reason.CANNOT_SEE) if lookout.trouble and not lookout.is_looking else None
 
+    def status(self, eye: Eye) -> Status:
+        """What an eye is doing, or the first thing that keeps it from looking."""
+        if not self._settings_of(eye).watch:
+            return Status.OFF
+        if (lookout := self.lookouts.get(eye)) is None:
+            return Status.ABSENT
+        if lookout.is_looking:
+            return Status.WATCHING
+        if self._gate.rules.pause_watching:
+            return Status.PAUSED
+        reasons = {
+            self._reason_not_to_look(rule) for duty, rule in self.rules(eye) if duty.state is State.ENABLED
+        }
+        if not reasons:
+            return Status.NO_RULE
+        if None not in reasons:
+            return Status.WINDOW_MODE if Reason.WINDOW_MODE in reasons else Status.NO_VISION_MODEL
+        if not self._scheduler.is_started:
+            return Status.RUN_ELSEWHERE
+        if lookout.trouble:
+            return Status.BLIND
+        return Status.STARTING if self._rules_in_force(eye) else Status.CONDITIONS
+
     def update(self) -> None:
         """Start and stop looking, after any change to the rules, the settings or the window's mode."""
         for eye, lookout in self.lookouts.items():
             lookout.work(self._shift(eye) if any(self._watchable(eye)) else None)
 
-    async def test(self, rule: OnSight, snapshot: Snapshot) -> sightings.Sighting | None:
+    async def test(self, rule: OnSight, snapshot: Snapshot) -> Trial:
         """Whether the snapshot shows it now. Nothing fires. `lookout.explain` words what it raises."""
         model = self.vision_model if self._has_judge(rule.eye) else None
         if rule.description and model is None:
             raise BlindError(Phrase("duty.caveat.no_vision_model"))
         judge = self._judge(model, rule.eye, lambda rules: True) if model else None
         watcher = Watcher(self.lookouts[rule.eye].viewpoint.new_gate(), self._reader, judge)
-        return await watcher.present(snapshot.frame, rule_of("", rule, snapshot))
+        tried = rule_of("", rule, snapshot)
+        is_there = await watcher.present(snapshot.frame, tried) is not None
+        lines = await watcher.lines(snapshot.frame, tried)
+        return Trial(is_there, lines, tried.hits(lines))
 
     async def answer(self, command: Command, conversation: Conversation, chat_model: Model | None) -> Turn:
         """A question about the command's picture, or else about the screen."""

@@ -117,7 +117,7 @@ async def test_a_preset_can_be_tried_without_firing():
 
     async def is_there(rule, line):
         office.lines = (line,)
-        return await office.watch.test(rule, await office.watch.screen.look()) is not None
+        return (await office.watch.test(rule, await office.watch.screen.look())).is_there
 
     assert await is_there(rule, "TypeError: bad operand")
     assert not await is_there(rule, "Finished with 0 errors")
