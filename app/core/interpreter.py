@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from dataclasses import replace
+from datetime import UTC, datetime
 
 from app.core.clock import Clock
 from app.core.consultation import Consultation, Model, answer_with
@@ -20,8 +21,16 @@ from robot.planning.playbook.routines import Verb, key_of, read_routine_order
 from robot.tasks.outcome import Finding, Result
 from robot.world.desk import Desk
 from scheduler.language.orders import Later
+from scheduler.language.reading import read_order
 
 _PARSED_AT_ONCE = 300  # characters; more could hold the event loop up for long enough to halt the arm
+
+
+def load_grammars() -> None:
+    """Ahead of the first sentence, which could else hold the loop up while a duty moves the arm. It blocks."""
+    for sentence in ("tomorrow at nine put the red cube in the box", "明天九点把红色方块放进盒子"):
+        read_order(sentence, datetime.now(UTC))
+        parse(sentence)
 
 
 class Interpreter:

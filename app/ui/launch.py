@@ -57,6 +57,7 @@ async def _run_once(scene: str | None) -> int:
 
 async def _run_session(instance: SingleInstance, scene: str | None) -> None:
     # Imported only now: they load the physics, which a second launch has no use for.
+    from app.core.interpreter import load_grammars
     from app.ui.session import Session
     from app.ui.startup import read_startup
 
@@ -67,7 +68,7 @@ async def _run_session(instance: SingleInstance, scene: str | None) -> None:
     with reporting_failures(session.report_failure):
         session.show()
         gc.freeze()  # a full collection over all that is loaded by now would stall the loop
-        await session.quit_wanted.wait()
+        await asyncio.gather(asyncio.to_thread(load_grammars), session.quit_wanted.wait())
         instance.stop_answering()
         await session.close()
 
