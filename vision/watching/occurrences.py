@@ -10,7 +10,7 @@ from vision.frames import Region
 from vision.reading.lines import Line
 
 _ALIKE = 0.85  # how much two readings of one line share at least
-_NEIGHBOURHOOD = 3  # line heights
+NEIGHBOURHOOD = 3  # line heights
 
 
 def arrivals(
@@ -18,14 +18,14 @@ def arrivals(
 ) -> list[Line]:
     """The `hits` that are none of the `old_hits`. `after` and `before` are all the lines around each."""
 
-    def has_moved(old: Line, new: Line) -> bool:
-        return _are_alike(old.text, new.text) and _keeps_company(old, before, new, after)
+    def has_moved_in_company(old: Line, new: Line) -> bool:
+        return _may_be_one(old.text, new.text) and _keeps_company(old, before, new, after) is True
 
-    def is_identical(old: Line, new: Line) -> bool:
-        return old.text == new.text and has_moved(old, new)
+    def has_moved_alone(old: Line, new: Line) -> bool:
+        return _may_be_one(old.text, new.text) and _keeps_company(old, before, new, after) is None
 
     fresh, unclaimed = list(hits), list(old_hits)
-    tests: tuple[Callable[[Line, Line], bool], ...] = (is_identical, has_moved, _has_stayed)
+    tests: tuple[Callable[[Line, Line], bool], ...] = (has_moved_in_company, _has_stayed, has_moved_alone)
     for is_same in tests:
         # From the top down, since a log grows at the bottom: of two equal lines, the lower is the new one.
         for new in list(fresh):
@@ -42,38 +42,50 @@ def has_passed_under(
     for old in earlier:
         way = Region.around([old.box, new.box])
         is_across = any(way.touches(area) and way.top < area.centre[1] < way.bottom for area in blanked)
-        if is_across and _are_alike(old.text, new.text) and _keeps_company(old, earlier, new, after):
+        if is_across and _may_be_one(old.text, new.text) and _keeps_company(old, earlier, new, after):
             return not any(_are_alike(old.text, other.text) for other in after if other.lies_in(old.box))
     return False
 
 
 def _has_stayed(old: Line, new: Line) -> bool:
     """As "Downloading 60%" does when it becomes "Downloading 61%"."""
-    return new.lies_in(old.box) and _are_alike(re.sub(r"\d", "", old.text), re.sub(r"\d", "", new.text))
+    return new.lies_in(old.box) and _may_be_one(re.sub(r"\d", "", old.text), re.sub(r"\d", "", new.text))
+
+
+def _may_be_one(one: str, other: str) -> bool:
+    """Allows for a line that is still being written, or is partly covered."""
+    short, long = sorted(map(_squeezed, (one, other)), key=len)
+    return short in long or _are_alike(one, other)
 
 
 def _are_alike(one: str, other: str) -> bool:
-    """Allows for misreading, and for a line that is still being written or is partly covered."""
-    short, long = sorted(("".join(text.casefold().split()) for text in (one, other)), key=len)
-    if short in long:
-        return True
-    matcher = SequenceMatcher(None, short, long, autojunk=False)
+    """Allows for misreading."""
+    matcher = SequenceMatcher(None, _squeezed(one), _squeezed(other), autojunk=False)
     return matcher.quick_ratio() >= _ALIKE and matcher.ratio() >= _ALIKE
 
 
-def _keeps_company(old: Line, before: Sequence[Line], new: Line, after: Sequence[Line]) -> bool:
-    """False if it has other neighbours now, as when one error leaves a log just as its twin enters."""
-    sides = [(_neighbours(old, before, side), _neighbours(new, after, side)) for side in (-1, 1)]
-    comparable = [(then, now) for then, now in sides if then and now]
-    return not comparable or any(_are_alike(a, b) for then, now in comparable for a in then for b in now)
+def _squeezed(text: str) -> str:
+    return "".join(text.casefold().split())
 
 
-def _neighbours(line: Line, lines: Sequence[Line], side: int) -> list[str]:
-    """Those just above (-1) or below (1) that start about where it does."""
-    height = line.box.height
+def _keeps_company(old: Line, before: Sequence[Line], new: Line, after: Sequence[Line]) -> bool | None:
+    """Whether a neighbour has come along. None if there is none to go by.
+
+    It is false when one error leaves a log just as its twin enters.
+    """
+    then, now = _neighbours(old, before), _neighbours(new, after)
+    pairs = [(abs(a - b), one, other) for a, one in then for b, other in now if a * b > 0]
+    if not pairs:
+        return None
+    return any(slip < old.box.height / 3 and _are_alike(one, other) for slip, one, other in pairs)
+
+
+def _neighbours(line: Line, lines: Sequence[Line]) -> list[tuple[float, str]]:
+    """Those just above or below that start about where it does, each with how far down it is."""
+    reach = NEIGHBOURHOOD * line.box.height
     return [
-        other.text
+        (drop, other.text)
         for other in lines
-        if 0.5 < side * (other.box.centre[1] - line.box.centre[1]) / height < _NEIGHBOURHOOD
-        and abs(other.box.left - line.box.left) < _NEIGHBOURHOOD * height
+        if line.box.height / 2 < abs(drop := other.box.centre[1] - line.box.centre[1]) < reach
+        and abs(other.box.left - line.box.left) < reach
     ]

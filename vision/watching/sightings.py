@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from vision.frames import Frame, Region
+from vision.frames import Frame, Region, merged
 from vision.reading.lines import Line, as_text
-from vision.watching.occurrences import arrivals, has_passed_under
+from vision.watching.occurrences import NEIGHBOURHOOD, arrivals, has_passed_under
 from vision.watching.page import Page
 from vision.watching.rules import Rule
 
@@ -50,18 +50,29 @@ async def is_vetoed(rule: Rule, page: Page) -> bool:
 
 
 async def _come(rule: Rule, change: Change, area: Sequence[Region]) -> list[Line]:
-    after = await change.after.lines(change.regions)
-    if not (hits := rule.hits(after)):
-        return []
-    before = await change.before.lines(change.regions)
-    fresh = _unveiled(arrivals(hits, rule.hits(before), after, before), change)
-    for earlier in change.before.history:
-        fresh = [line for line in fresh if not has_passed_under(change.blanked, line, after, earlier)]
+    fresh = _unveiled(await _arrivals(rule, change), change)
     if not fresh or rule.is_met_by(fresh):
         return fresh
     # Only some of the keywords came. That counts if they are the ones that were missing.
     is_met = rule.is_met_by(rule.hits(await change.after.lines(area)))
     return fresh if is_met and not rule.is_met_by(rule.hits(await change.before.lines(area))) else []
+
+
+async def _arrivals(rule: Rule, change: Change) -> list[Line]:
+    if not (hits := rule.hits(await change.after.lines(change.regions))):
+        return []
+    # Lines are known by their neighbours, and one that scrolls onto its twin changes no pixel there.
+    reach, area = NEIGHBOURHOOD * min(line.box.height for line in hits), area_of(rule, change.after.frame)
+    scope = merged(region.grown(0, reach).within(area) for region in change.regions)
+    after, before = await change.after.lines(scope), await change.before.lines(scope)
+    old_hits = rule.hits(before)
+    places = [*change.regions, *(line.box for line in old_hits)]
+    return [
+        line
+        for line in arrivals(rule.hits(after), old_hits, after, before)
+        if any(map(line.lies_in, places))
+        and not any(has_passed_under(change.blanked, line, after, page) for page in change.before.history)
+    ]
 
 
 async def _gone(rule: Rule, change: Change, area: Sequence[Region]) -> list[Line]:

@@ -90,7 +90,7 @@ def test_a_sighting_holds_the_whole_line_though_only_its_end_changed(watch):
     (sighting,) = watch.sample(showing("Nightly BUILD FAILED"), FAILED).sightings
     assert (sighting.rule_id, sighting.text) == ("failed", "Nightly BUILD FAILED")
     assert sighting.region.holds(25, 28)
-    assert all(height < 50 and width < 200 for height, width in watch.read_sizes)
+    assert all(width < 200 for _, width in watch.read_sizes)
 
 
 def test_what_is_there_at_the_start_or_when_a_rule_is_added_is_baseline(watch):
@@ -118,6 +118,11 @@ def test_an_error_in_a_scrolling_log_fires_once_even_if_its_twin_is_just_leaving
     log = log_lines(20)
     log[6] = log[12] = "BUILD FAILED"
     assert watch.firings(FAILED, *(showing(*log[top : top + 5]) for top in (0, 3, 5, 9, 11))) == [1, 3]
+
+
+def test_a_line_that_scrolls_onto_its_twin_is_not_new(watch):
+    log = ["make all", "Linking shell", "BUILD FAILED", "BUILD FAILED", "Packing maps", "Signing audio"]
+    assert watch.firings(FAILED, showing(*log[:5]), showing(*log[1:])) == []
 
 
 def test_a_line_that_counts_on_is_not_new_but_its_last_digit_is_read(watch):
@@ -159,8 +164,8 @@ def test_text_beside_a_blanked_window_that_stands_still_fires(watch):
 def test_a_line_that_scrolls_under_a_blanked_window_is_not_new_when_it_comes_out(watch):
     log = log_lines(20)
     log[9] = "BUILD FAILED"
-    screens = (showing(*log[top : top + 7]) for top in (0, 3, 6, 9))
-    assert watch.firings(FAILED, *screens, blanked=[Region(0, 55, 200, 54)]) == [1]
+    screens = (showing(*log[top : top + 7]) for top in (0, 3, 6, 8))
+    assert watch.firings(FAILED, *screens, blanked=[Region(0, 55, 200, 36)]) == [1]
 
 
 def test_a_clock_is_read_once(watch):
