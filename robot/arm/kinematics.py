@@ -46,6 +46,15 @@ class Frame:
         return x, y, z
 
 
+@dataclass(frozen=True)
+class Toes:
+    """The two feet at the front of the base, against which a marker sheet is laid. In metres."""
+
+    front: float  # x
+    inner: float  # from the centre line to either side
+    outer: float
+
+
 class Kinematics(Protocol):
     """An arm with a two-jawed hand. The last joint is always the gripper."""
 
@@ -61,6 +70,13 @@ class Kinematics(Protocol):
     @property
     def widest_grip(self) -> float:
         """The width in metres of the widest thing that the hand can hold."""
+
+    @property
+    def fingertip_width(self) -> float:
+        """In metres, along the hand's y."""
+
+    @property
+    def toes(self) -> Toes: ...
 
     def hand_frame(self, joints: Sequence[float]) -> Frame: ...
 

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from robot.arm.kinematics import FINGERTIP, Frame, HandPose, Part, wrapped
+from robot.arm.kinematics import FINGERTIP, Frame, HandPose, Part, Toes, wrapped
 from robot.world.desk import Joints
 from robot.world.things import Point
 
@@ -49,6 +49,8 @@ class So101:
     )
     home = HOME
     widest_grip = 0.062
+    fingertip_width = 0.009
+    toes = Toes(front=0.0646, inner=0.019, outer=0.033)
 
     def hand_frame(self, joints: Sequence[float]) -> Frame:
         origin, axes = _hand(joints)

@@ -201,6 +201,7 @@ class Motion(StrEnum):
     TURN_BASE = auto()
     TURN_WRIST = auto()
     TURN_THING = auto()  # understood, so that the reply can say that it cannot be done
+    SHOW_TIP = auto()  # for calibrating a camera; no sentence asks for it
 
 
 @dataclass(frozen=True)
@@ -208,6 +209,7 @@ class Gesture:
     motion: Motion
     things: Things | None = None
     degrees: float | None = None  # of a turn; anticlockwise as seen from above
+    point: tuple[float, float, float] | None = None  # for SHOW_TIP
     type: Literal["gesture"] = "gesture"
 
 

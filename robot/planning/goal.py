@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from robot.arm.kinematics import Part
 from robot.world.facts import Held, Placement, Row, Tower
+from robot.world.things import Point
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,14 @@ class TurnPart(_Gesture):
     angle: float
 
 
-Gesture = PointAt | Wave | GoHome | SetGripper | MoveHand | TurnPart
+@dataclass(frozen=True)
+class ShowTip(_Gesture):
+    """Hold the closed fingertips at a point, for a camera to see."""
+
+    point: Point
+
+
+Gesture = PointAt | Wave | GoHome | SetGripper | MoveHand | TurnPart | ShowTip
 Aim = Placement | Held | Tower | Row | Gesture
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from robot.phrase import Phrase
-from robot.planning.goal import Aim, Gesture, GoHome, MoveHand, PointAt, SetGripper, TurnPart, Wave
+from robot.planning.goal import Aim, Gesture, GoHome, MoveHand, PointAt, SetGripper, ShowTip, TurnPart, Wave
 from robot.world.desk import Desk
 from robot.world.facts import At, Beside, Held, In, On, OnDesk, Placement, Row, Tower
 
@@ -62,7 +62,7 @@ def _describe_one(aim: Held | Tower | Row | Gesture, desk: Desk, tense: str) -> 
             return Phrase(f"{tense}.home")
         case SetGripper():
             return Phrase(f"{tense}.open" if aim.is_open else f"{tense}.close")
-        case MoveHand():
+        case MoveHand() | ShowTip():
             return Phrase(f"{tense}.move_hand")
         case TurnPart():
             return Phrase(f"{tense}.turn_{aim.part}")

@@ -12,7 +12,18 @@ from robot.arm.kinematics import Kinematics
 from robot.arm.motion import DEFAULT_SPEED
 from robot.phrase import Phrase
 from robot.planning.arrangements import recipes_for
-from robot.planning.goal import Aim, Gesture, Goal, GoHome, MoveHand, PointAt, SetGripper, TurnPart, Wave
+from robot.planning.goal import (
+    Aim,
+    Gesture,
+    Goal,
+    GoHome,
+    MoveHand,
+    PointAt,
+    SetGripper,
+    ShowTip,
+    TurnPart,
+    Wave,
+)
 from robot.planning.labels import destination_of
 from robot.planning.moves import BoxedInError, Mover, RehearsalListener
 from robot.planning.plan import MOST_STEPS, LeftOut, NoPlanError, Plan, Stage, Step, TooManyStepsError
@@ -240,6 +251,8 @@ class _Search:
                 return gestures.move_hand(workspace, desk, (gesture.dx, gesture.dy, gesture.dz), hindrances)
             case TurnPart():
                 return gestures.turn(workspace, desk, gesture.part, gesture.angle, hindrances)
+            case ShowTip():
+                return gestures.show_tip(workspace, desk, gesture.point, hindrances)
 
 
 def _letting_go(held: Thing, desk: Desk) -> Placement:

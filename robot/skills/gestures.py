@@ -12,10 +12,11 @@ from robot.skills.skill import Action, Scripted, SkillName
 from robot.skills.workspace import ROOM_IN_TRANSIT, Hindrances, Workspace
 from robot.world.desk import Desk, Joints
 from robot.world.facts import HandFree
-from robot.world.things import Thing
+from robot.world.things import Point, Thing
 
 OPEN_GAP = 0.055  # m
 _POINTING_TILTS = tuple(math.radians(degrees) for degrees in (45, 25, 60, 75, 5))
+_SHOWING_TILTS = tuple(math.radians(degrees) for degrees in (35, 25, 45, 15, 55))
 _POINTING_DISTANCES = (0.04, 0.07, 0.11, 0.16, 0.22, 0.3)  # m from the fingertips to the thing
 _POINTING_PAUSE = 0.5  # s
 
@@ -82,6 +83,18 @@ def point_at(workspace: Workspace, desk: Desk, thing: Thing, hindrances: Hindran
             ):
                 pause = workspace.through(motion.end, [Waypoint(motion.end, _POINTING_PAUSE)])
                 yield Scripted(action, (motion, pause))
+
+
+def show_tip(workspace: Workspace, desk: Desk, point: Point, hindrances: Hindrances) -> Iterator[Scripted]:
+    """The hand leans outwards, so that it does not hide its own tip from above."""
+    arm = workspace.arm
+    action = Action(SkillName.MOVE_HAND, Phrase("step.move_hand"), preconditions=(HandFree(),))
+    across = arm.hand_pose(arm.home).heading + arm.bearing(*point[:2])
+    for tilt in _SHOWING_TILTS:
+        joints = arm.solve(HandPose(point, tilt, across), arm.gripper_for(0.001))
+        if joints is not None and (motion := _route(workspace, desk, joints, hindrances)):
+            pause = workspace.through(motion.end, [Waypoint(motion.end, _POINTING_PAUSE)])
+            yield Scripted(action, (motion, pause))
 
 
 def wave(workspace: Workspace, desk: Desk, hindrances: Hindrances) -> Iterator[Scripted]:

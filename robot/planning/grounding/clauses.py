@@ -28,7 +28,7 @@ from robot.language.request import (
     Unsafe,
 )
 from robot.phrase import Phrase
-from robot.planning.goal import Aim, Goal, GoHome, PointAt, SetGripper, TurnPart, Wave
+from robot.planning.goal import Aim, Goal, GoHome, PointAt, SetGripper, ShowTip, TurnPart, Wave
 from robot.planning.grounding import placing, prohibitions, questions
 from robot.planning.grounding.arranging import arrange
 from robot.planning.grounding.binder import Binder
@@ -144,6 +144,8 @@ def _aims(binder: Binder, clause: Action) -> list[Aim]:
             return [_PLAIN_GESTURES[motion]]
         case Gesture(motion, _, degrees) if motion in _TURNED and degrees:
             return [TurnPart(_TURNED[motion], math.radians(degrees))]
+        case Gesture(Motion.SHOW_TIP, point=point) if point:
+            return [ShowTip(point)]
         case Gesture(Motion.TURN_THING):
             raise impossible("turning")
         case Gesture(_, things):

@@ -12,7 +12,7 @@ from robot.language.naming import name_of
 from robot.language.parser import parse
 from robot.language.request import Clause, Direction, Order, Pattern, Place, Relation, Request, Things
 from robot.phrase import Language
-from robot.planning.goal import Aim, Goal, GoHome, MoveHand, PointAt, SetGripper, TurnPart, Wave
+from robot.planning.goal import Aim, Goal, GoHome, MoveHand, PointAt, SetGripper, ShowTip, TurnPart, Wave
 from robot.planning.grounding import Branch, Focus, ground
 from robot.world.desk import Desk
 from robot.world.facts import At, Beside, Held, In, On, OnDesk, Row, Tower
@@ -87,6 +87,8 @@ def _clauses(aim: Aim, desk: Desk) -> list[Clause]:
         case TurnPart():
             motion = said.Motion.TURN_BASE if aim.part is Part.BASE else said.Motion.TURN_WRIST
             return [said.Gesture(motion, degrees=round(math.degrees(aim.angle), 6))]
+        case ShowTip():
+            return [said.Gesture(said.Motion.SHOW_TIP, point=aim.point)]
         case MoveHand():
             shifts = zip(_AXES, (aim.dx, aim.dy, aim.dz), strict=True)
             return [said.Shift(None, ways[step < 0], abs(step)) for ways, step in shifts if step]
