@@ -30,7 +30,7 @@ PATIENCE = 20.0  # s for one picture, which may have to start a process or open 
 _STILL = 0.005  # rad that the arm may move while a picture is taken
 _AROUND_LOAD = 0.004  # m
 _SAME_SHAPE = 0.01  # between two aspect ratios
-_CUBIC = 1.18  # longest side over shortest; a camera cannot tell such a block from a cube
+_CUBIC = 1.2  # longest side over shortest; a camera cannot tell such a block from a cube
 _CORNERS = np.array(list(itertools.product((-1, 1), repeat=3)))
 
 
@@ -152,13 +152,8 @@ def _hulls(desk: Desk) -> tuple[Hull, ...]:
 
 
 def _sighting_of(found: Detection) -> Sighting:
-    is_cube = found.kind == Kind.BLOCK and max(found.size) < _CUBIC * min(found.size)
-    thing = Thing(
-        "",
-        Kind.CUBE if is_cube else Kind(found.kind),
-        found.color,
-        found.size,
-        found.position,
-        turned(found.yaw),
-    )
+    kind, size = Kind(found.kind), found.size
+    if kind is Kind.BLOCK and max(size) < _CUBIC * min(size):
+        kind, size = Kind.CUBE, as_vector([sum(size) / 3] * 3)
+    thing = Thing("", kind, found.color, size, found.position, turned(found.yaw))
     return Sighting(thing, is_clear=not found.is_partly_hidden)

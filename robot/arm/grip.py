@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import mujoco
 import numpy as np
 
-from robot.arm.holding import handle_of, held_thing, is_blocked
+from robot.arm.holding import between_jaws, handle_of, held_thing, is_blocked
 from robot.arm.kinematics import PAD_CENTRE, Frame, Kinematics, wrapped
 from robot.world.desk import Joints
 from robot.world.things import Array, Kind, Thing, turned
@@ -16,6 +16,7 @@ from robot.world.tracking import Tracker
 
 _SQUARED_UP = math.radians(15)  # closing jaws turn a thing by this much at most
 _NARROWEST = 0.004  # m
+_TOUCHING = 0.001  # m
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,10 @@ class Hand:
                 self._grip, self.grips = None, self.grips + 1
         elif is_blocked(joints, targets):
             self._close(joints, targets, hand)
+        elif name := between_jaws(self._arm, tracker.things, joints, _TOUCHING):
+            width = min(handle_of(tracker.desk(joints, targets)[name]).extents)
+            if joints[-1] < self._arm.gripper_for(width - _NARROWEST):
+                tracker.rule_out(name)
 
     def _is_on_the_desk(self) -> bool:
         """Whether the jaws have yet to move whatever they are closing on."""

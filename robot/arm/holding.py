@@ -29,17 +29,22 @@ def is_blocked(joints: Joints, targets: Joints) -> bool:
 
 def held_thing(arm: Kinematics, things: Iterable[Thing], joints: Joints, targets: Joints) -> str | None:
     """The id of the thing that keeps the gripper from closing."""
-    if not is_blocked(joints, targets):
-        return None
-    between_jaws = np.array(arm.hand_pose(joints, anchor=(-PAD_CENTRE, 0.0, 0.003)).point)
-    x, y, _ = between_jaws
+    return between_jaws(arm, things, joints) if is_blocked(joints, targets) else None
+
+
+def between_jaws(
+    arm: Kinematics, things: Iterable[Thing], joints: Joints, reach: float = _REACH
+) -> str | None:
+    """The id of the nearest thing within `reach` metres of the fixed pad."""
+    pad = np.array(arm.hand_pose(joints, anchor=(-PAD_CENTRE, 0.0, 0.003)).point)
+    x, y, _ = pad
     distances = {
-        thing.id: _distance(handle_of(thing), between_jaws)
+        thing.id: _distance(handle_of(thing), pad)
         for thing in things
         if thing.kind.is_movable and abs(thing.position[0] - x) + abs(thing.position[1] - y) < 0.2
     }
     nearest = min(distances, key=distances.__getitem__, default=None)
-    return nearest if nearest is not None and distances[nearest] < _REACH else None
+    return nearest if nearest is not None and distances[nearest] < reach else None
 
 
 def _distance(thing: Thing, point: np.ndarray) -> float:

@@ -34,6 +34,7 @@ class Track:
         self.misses = 0  # pictures in a row that should have shown it
         self.is_doubtful = not first.is_clear  # a clear look would tell more than is known
         self.is_unseen = False  # since it left the hand
+        self.is_ruled_out = False  # by touch, so being hidden no longer excuses it
         self.was_handled = False  # since its place was last told
         self.told: Point | None = None  # where it was when its last change was told
         self._last = first  # the same picture may be shown again, and is no second opinion
@@ -48,7 +49,16 @@ class Track:
         self.thing = self.correction.applied_to(self.thing)
 
     def confirm(self, now: int) -> None:
-        self.last_seen, self.misses, self.is_unseen = now, 0, False
+        self.last_seen, self.misses, self.is_unseen, self.is_ruled_out = now, 0, False, False
+
+    def turn_out_to_be(self, twin: Track) -> None:
+        found = twin.thing
+        self.thing = replace(
+            self.thing, size=found.size, position=found.position, orientation=found.orientation
+        )
+        self.as_seen, self._looks, self.is_doubtful = twin.as_seen, twin._looks, twin.is_doubtful
+        self.correct(twin.correction)
+        self.confirm(twin.last_seen)
 
     def is_in_place(self, sighting: Sighting, eye: Point) -> bool:
         """Whether it appears where some part of this thing would."""

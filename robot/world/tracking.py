@@ -73,13 +73,20 @@ class Tracker:
             track, self.held = self._tracks[self.held], None
             track.let_go(set_down(track.thing, self._around(track)))
 
+    def rule_out(self, thing_id: str) -> None:
+        """The jaws have closed through the place where it was believed to be."""
+        track = self._tracks[thing_id]
+        track.is_ruled_out = track.is_doubtful = True
+
     def see(self, sight: Sight) -> tuple[dict[int, str], tuple[Change, ...]]:
         """Returns the id for each sighting that has one, by its index, and what has changed."""
         self.pictures += 1
         sightings = dict(enumerate(sight.sightings))
         waiting = [track for name, track in self._tracks.items() if name != self.held]
         exposures = {track: sight.exposure_of(track.thing) for track in waiting}
-        hidden = {track for track in waiting if exposures[track] is Exposure.HIDDEN}
+        hidden = {
+            track for track in waiting if exposures[track] is Exposure.HIDDEN and not track.is_ruled_out
+        }
         for index, members in list(_merged(sightings, waiting)):
             del sightings[index]
             for track in members:
@@ -96,15 +103,19 @@ class Tracker:
             if (is_cut_off or track in hidden) and track.is_in_place(sightings[index], sight.eye):
                 sightings[index] = replace(sightings[index], is_clear=False)
         missed = [track for track in waiting if track not in pairs.values()]
-        changes = [change for track in missed for change in self._miss(track, is_hidden=track in hidden)]
         staying = [
             track.thing for index, track in pairs.items() if track.is_in_place(sightings[index], sight.eye)
         ]
         newcomers = self._adopt(_possible(fresh, staying))
         pairs |= newcomers
-        self._place(pairs, sightings, set(newcomers.values()), sight, missed)
+        self._place(
+            pairs, sightings, set(newcomers.values()), sight, [each for each in missed if each not in hidden]
+        )
+        changes = [change for track in missed for change in self._miss(track, is_hidden=track in hidden)]
+        self._keep_supported()
         changes += self._news()
-        return {index: track.thing.id for index, track in pairs.items()}, tuple(changes)
+        ids = {index: track.thing.id for index, track in pairs.items() if track.thing.id in self._tracks}
+        return ids, tuple(changes)
 
     def _recognise(
         self, sightings: dict[int, Sighting], waiting: list[Track], hidden: set[Track], sight: Sight
@@ -146,10 +157,9 @@ class Tracker:
         if track.told is None and track.first_seen > 1:
             del self._tracks[track.thing.id]  # one picture alone showed it
             self._remember(track)
-        elif track.misses >= MISSES_TO_BE_GONE:
+        elif track.misses >= MISSES_TO_BE_GONE and not self._reunite(track):
             del self._tracks[track.thing.id]
             self._remember(track)
-            self._bequeath(track)
             yield Change(Happening.GONE, track.thing)
 
     def _remember(self, track: Track) -> None:
@@ -157,17 +167,13 @@ class Tracker:
         if len(self._gone) > _GONE_KEPT:
             del self._gone[next(iter(self._gone))]
 
-    def _bequeath(self, gone: Track) -> None:
-        """It may have been moved while it was hidden, and have been taken for a twin. Flags must follow."""
-        for heir in self._tracks.values():
-            if heir.first_seen > gone.last_seen and looks_like(heir.as_seen, gone.as_seen):
-                heir.thing = replace(
-                    heir.thing,
-                    names=heir.thing.names or gone.thing.names,
-                    fragile=heir.thing.fragile or gone.thing.fragile,
-                    hazard=heir.thing.hazard or gone.thing.hazard,
-                )
-                heir.correct(heir.correction.after(gone.correction))
+    def _reunite(self, lost: Track) -> bool:
+        """Moved while it was hidden, it was taken for a twin. Its id, names and flags go back to it."""
+        twins = (each for each in self._resting() if each.first_seen > lost.last_seen)
+        if twin := next((each for each in twins if looks_like(each.as_seen, lost.as_seen)), None):
+            lost.turn_out_to_be(twin)
+            self._remember(self._tracks.pop(twin.thing.id))
+        return twin is not None
 
     def _adopt(self, fresh: dict[int, Sighting]) -> dict[int, Track]:
         """A thing that comes back is the same thing. Any other gets an id."""
@@ -200,13 +206,13 @@ class Tracker:
         sightings: dict[int, Sighting],
         newcomers: set[Track],
         sight: Sight,
-        missed: list[Track],
+        missing: list[Track],
     ) -> None:
         """From the desk upwards, so that each thing finds what bears it already in place."""
         astray = (
             track for index, track in pairs.items() if not track.is_in_place(sightings[index], sight.eye)
         )
-        unplaced = {*newcomers, *astray, *(track for track in missed if track.misses)}
+        unplaced = {*newcomers, *astray, *missing}
         for index, track in sorted(pairs.items(), key=lambda pair: _level(sightings[pair[0]].thing)):
             others = [each.thing for each in self._resting() if each not in unplaced and each is not track]
             if track in newcomers:
@@ -215,7 +221,6 @@ class Tracker:
                 track.see(sightings[index], sight.eye, others)
             track.confirm(self.pictures)
             unplaced.discard(track)
-        self._keep_supported()
 
     def _keep_supported(self) -> None:
         for track in sorted(self._resting(), key=lambda each: each.thing.bottom):
