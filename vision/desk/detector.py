@@ -7,13 +7,12 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from vision.desk.camera import Array, Calibration, as_vector
-from vision.desk.choosing import filled
-from vision.desk.colors import white_of, word_for
+from vision.desk.camera import Calibration, as_vector
+from vision.desk.colors import color_words
 from vision.desk.detection import Area, Detection, Hull, View
-from vision.desk.fitting import Fit
-from vision.desk.overhead import MM, Overhead, chart_of, look_down
-from vision.desk.patches import Patches, find_patches
+from vision.desk.leftovers import sort_out
+from vision.desk.overhead import MM, Chart, chart_of, look_down
+from vision.desk.patches import find_patches
 from vision.desk.search import explain
 from vision.desk.solids import Shape, Solid
 from vision.desk.support import settle
@@ -39,32 +38,20 @@ def detect(
         )
     overhead = look_down(frame, chart_of(calibration, area), arm_hulls)
     patches = find_patches(overhead)
-    fits = [fit for choice in explain(overhead, patches).values() for fit in choice.fits]
-    solids = settle(fits, patches, overhead.chart)
-    white = white_of(overhead)
+    merits = {
+        fit: merit for choice in explain(overhead, patches).values() for fit, merit in choice.merits.items()
+    }
+    placed, blocks, intrusions = sort_out(settle(merits, patches, overhead.chart), overhead, patches)
+    solids = [*placed.values(), *blocks]
+    hidden = [fit.is_hidden[fit.is_outer].mean() > _PARTLY_HIDDEN for fit in placed] + [False] * len(blocks)
+    rows = zip(solids, color_words(solids, overhead, patches), hidden, strict=True)
     return View(
-        tuple(
-            _detection(fit, solid, word_for(_color_of(fit, overhead, patches), white), overhead)
-            for fit, solid in zip(fits, solids, strict=True)
-        )
+        tuple(_detection(solid, color, bool(is_hidden), overhead.chart) for solid, color, is_hidden in rows),
+        tuple(overhead.chart.to_outline(outline[::4]) for outline in intrusions),
     )
 
 
-def _color_of(fit: Fit, overhead: Overhead, patches: Patches) -> Array:
-    """The colour of its better-lit parts."""
-    silhouette = fit.solid.silhouette(overhead.chart)
-    left, top = np.maximum(silhouette.min(axis=0), 0).astype(int)
-    right, bottom = silhouette.max(axis=0).astype(int)
-    window = np.s_[top : bottom + 1, left : right + 1]
-    is_own = patches.labels[window] == fit.patch
-    is_inside = filled(silhouette - (left, top), is_own.shape)
-    colors = overhead.colors[window][is_inside & is_own if (is_inside & is_own).any() else is_inside]
-    order = np.argsort(colors.sum(axis=1))
-    return np.asarray(colors[order[len(order) * 6 // 10 : len(order) * 9 // 10 + 1]].mean(axis=0))
-
-
-def _detection(fit: Fit, solid: Solid, color: str, overhead: Overhead) -> Detection:
-    chart = overhead.chart
+def _detection(solid: Solid, color: str, is_partly_hidden: bool, chart: Chart) -> Detection:
     length, width, yaw = solid.length, solid.width, solid.yaw
     if width > length:
         length, width, yaw = width, length, yaw + math.pi / 2
@@ -81,5 +68,5 @@ def _detection(fit: Fit, solid: Solid, color: str, overhead: Overhead) -> Detect
         position=as_vector(chart.to_metres((solid.x, solid.y, solid.base + solid.height / 2))),
         yaw=yaw,
         outline=chart.to_outline(solid.silhouette(chart)),
-        is_partly_hidden=bool(fit.is_hidden[fit.is_outer].mean() > _PARTLY_HIDDEN),
+        is_partly_hidden=is_partly_hidden,
     )

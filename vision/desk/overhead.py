@@ -26,7 +26,7 @@ MM = 1000.0  # to the metre
 _EDGE_MARGIN = 6  # mm of the area's border that are left out, since a desk's edge is rounded or worn
 _ARM_MARGIN = 3  # mm around the arm, for blur and for play in its joints
 _HIGHEST_SHARE = 0.9  # of the camera's height; what is higher would lean out to infinity
-_DARK_LEVEL = 40.0  # added before taking logarithms, which would otherwise magnify the noise in black
+DARK_LEVEL = 24.0  # added to colours that are compared by ratio, or the noise in black would be magnified
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +37,7 @@ class Chart:
     origin: Array  # m; where its first pixel lies
     sources: Image  # for each of its pixels, the picture's
     is_seen: Mask
+    depths: Image  # how far each pixel is from the border of what is seen
     eye: Array  # the camera, in map coordinates
 
     def flatten(self, points: Array) -> Array:
@@ -57,7 +58,7 @@ class Chart:
 class Overhead:
     chart: Chart
     colors: Frame
-    tones: Image  # logarithms of the colours, so that an edge is as strong in shade as in light
+    light: Image  # the colours, a little smoothed, plus DARK_LEVEL
     is_arm: Mask
     is_blind: Mask  # behind the arm, or out of the picture
 
@@ -66,7 +67,7 @@ def look_down(frame: Frame, chart: Chart, arm_hulls: Iterable[Hull]) -> Overhead
     redrawn = cv2.remap(
         _smoothed(frame, chart), chart.sources, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE
     )
-    tones = cv2.LUT(redrawn, np.log(np.arange(256, dtype=np.float32) + _DARK_LEVEL))
+    light = cv2.GaussianBlur(redrawn.astype(np.float32) + DARK_LEVEL, (3, 3), 0.6)
     arm = np.zeros(chart.is_seen.shape, np.uint8)
     for hull in arm_hulls:
         corners = chart.flatten((np.array(hull) - chart.origin) * MM)
@@ -74,7 +75,7 @@ def look_down(frame: Frame, chart: Chart, arm_hulls: Iterable[Hull]) -> Overhead
         cv2.fillConvexPoly(arm, polygon, 1)
         cv2.polylines(arm, [polygon], True, 1, 2 * _ARM_MARGIN)
     is_arm = (arm > 0) & chart.is_seen
-    return Overhead(chart, redrawn, cv2.GaussianBlur(tones, (3, 3), 0.6), is_arm, is_arm | ~chart.is_seen)
+    return Overhead(chart, redrawn, light, is_arm, is_arm | ~chart.is_seen)
 
 
 def _smoothed(frame: Frame, chart: Chart) -> Frame:
@@ -100,7 +101,9 @@ def chart_of(calibration: Calibration, area: Area) -> Chart:
     window = np.s_[top : top + height, left : left + width]
     origin = points[top, left].copy()
     eye = (calibration.eye - origin) * MM
-    return Chart(calibration, origin, sources[window].astype(np.float32), is_seen[window].copy(), eye)
+    is_seen = is_seen[window].copy()
+    depths = cv2.distanceTransform(np.pad(is_seen, 1).view(np.uint8), cv2.DIST_L2, 3)[1:-1, 1:-1]
+    return Chart(calibration, origin, sources[window].astype(np.float32), is_seen, depths, eye)
 
 
 def sample(image: NDArray[np.generic], points: Array) -> Image:

@@ -13,13 +13,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from vision.desk.camera import Array
-from vision.desk.overhead import Chart, Mask
+from vision.desk.overhead import Chart
 
 WALL = 3.0  # of a container, and its floor
 KNOB_RADIUS, KNOB_HEIGHT = 8.0, 20.0
 PAD_HEIGHT = 1.0
 
 _WORN = 0.4  # edges are a little rounded, which takes this much off each of their faces
+_BOWL_FOOT = 2.8  # likewise
 _UP = np.array([0.0, 0.0, 1.0])
 
 
@@ -117,7 +118,6 @@ class Wire:
     step: Array  # from one end of it to the other, also as a share of the size
     first_face: Array  # the normals of the two faces that meet in it
     second_face: Array
-    is_inner: Mask  # so that it can never be part of the silhouette
 
     def __getitem__(self, rows: NDArray[np.generic]) -> Wire:
         return Wire(*(getattr(self, field.name)[rows] for field in fields(self)))
@@ -135,11 +135,10 @@ def wire_of(solid: Solid, eye: Array) -> Wire:
 
 
 def _pieces(
-    share: Array, shift: ArrayLike, step: ArrayLike, faces: tuple[ArrayLike, ArrayLike], is_inner: bool
+    share: Array, shift: ArrayLike, step: ArrayLike, faces: tuple[ArrayLike, ArrayLike], worn: float = _WORN
 ) -> Wire:
     shift, step, first, second = (np.broadcast_to(each, share.shape) for each in (shift, step, *faces))
-    shift = shift - (0 if is_inner else _WORN) * (first + second)
-    return Wire(share, shift, step, first, second, np.full(len(share), is_inner))
+    return Wire(share, shift - worn * (first + second), step, first, second)
 
 
 def _ring(is_round: bool, per_side: int) -> tuple[Array, Array, Array]:
@@ -160,26 +159,26 @@ def _posts(is_round: bool, per_post: int = 4) -> Wire:
         posts = [((0.0, y / 2, 0.0), ((1, 0, 0), (-1, 0, 0))) for y in (-1, 1)]
     else:
         posts = [((x, y, 0.0), ((2 * x, 0, 0), (0, 2 * y, 0))) for x, y in _SQUARE_PLAN]
-    return joined([_pieces(heights + foot, 0.0, _UP / per_post, faces, False) for foot, faces in posts])
+    return joined([_pieces(heights + foot, 0.0, _UP / per_post, faces) for foot, faces in posts])
 
 
 @cache
 def _upright(shape: Shape) -> Wire:
     points, steps, outward = _ring(shape.is_round, 10 if shape.is_fixed else 6)
     if shape is Shape.PAD:
-        return _pieces(points + _UP / 2, 0.0, steps, (_UP, -_UP), False)
+        return _pieces(points + _UP / 2, 0.0, steps, (_UP, -_UP))
     wires = [
-        _pieces(points, 0.0, steps, (-_UP, outward), False),
-        _pieces(points + _UP, 0.0, steps, (_UP, outward), False),
+        _pieces(points, 0.0, steps, (-_UP, outward), _BOWL_FOOT if shape is Shape.BOWL else _WORN),
+        _pieces(points + _UP, 0.0, steps, (_UP, outward)),
         _posts(shape.is_round),
     ]
     if shape.is_fixed:
-        wires.append(_pieces(points + _UP, -WALL * outward, steps, (-outward, -outward), True))
-        wires.append(_pieces(points, WALL * (_UP - outward), steps, (-outward, -outward), True))
+        wires.append(_pieces(points + _UP, -WALL * outward, steps, (-outward, -outward), worn=0))
+        wires.append(_pieces(points, WALL * (_UP - outward), steps, (-outward, -outward), worn=0))
     if shape is Shape.COVER:
         lid, knob, knob_steps = 0 * points + _UP, KNOB_RADIUS * outward, steps * 0.3
-        wires.append(_pieces(lid, knob + KNOB_HEIGHT * _UP, knob_steps, (_UP, _UP), True))
-        wires.append(_pieces(lid, knob, knob_steps, (outward, outward), True))
+        wires.append(_pieces(lid, knob + KNOB_HEIGHT * _UP, knob_steps, (_UP, _UP), worn=0))
+        wires.append(_pieces(lid, knob, knob_steps, (outward, outward), worn=0))
     return joined(wires)
 
 
@@ -187,4 +186,4 @@ def _upright(shape: Shape) -> Wire:
 def _ball(elevation: float) -> Wire:
     sight = np.array([math.cos(elevation), 0.0, math.sin(elevation)])
     outward = _circle(32) @ [(0, 1, 0), np.cross(sight, (0, 1, 0))]
-    return _pieces((outward + _UP) / 2, 0.0, np.cross(sight, outward) * math.pi / 32, (sight, -sight), False)
+    return _pieces((outward + _UP) / 2, 0.0, np.cross(sight, outward) * math.pi / 32, (sight, -sight))

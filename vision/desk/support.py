@@ -6,7 +6,10 @@ float, do not pass through each other, and hide only what is behind them.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import itertools
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -19,10 +22,64 @@ from vision.desk.patches import Patches
 from vision.desk.solids import WALL, Shape, Solid
 
 _CLASH = 0.12  # of the smaller footprint, in which two solids cannot both be
+_EXCLUDING = 0.25
 
 
-def settle(fits: Sequence[Fit], patches: Patches, chart: Chart) -> list[Solid]:
-    """The fits' solids, in their order, each at the height of what bears it."""
+def settle(merits: Mapping[Fit, float], patches: Patches, chart: Chart) -> dict[Fit, Solid]:
+    """Each fit's solid at the height of what bears it. Of two that cannot both be, the worse is left out."""
+    fits: list[Fit] = []
+    for fit in sorted(merits, key=merits.__getitem__, reverse=True):
+        if not any(_look_alike(fit.solid, other.solid, chart) for other in fits):
+            fits.append(fit)
+    while True:
+        placed = _stacked(fits, patches, chart)
+        pairs = itertools.combinations(placed, 2)
+        losers = [
+            min(pair, key=merits.__getitem__) for pair in pairs if _exclude(*map(placed.__getitem__, pair))
+        ]
+        if not losers:
+            return _with_covers(placed)
+        fits.remove(min(losers, key=merits.__getitem__))
+
+
+def _look_alike(first: Solid, second: Solid, chart: Chart) -> bool:
+    """Whether they are one thing, found in two of its colours."""
+    if math.hypot(first.x - second.x, first.y - second.y) > first.length / 2:
+        return False
+    shared, *areas = _areas(first.silhouette(chart), second.silhouette(chart))
+    return shared > 0.8 * max(areas)
+
+
+def _with_covers(placed: dict[Fit, Solid]) -> dict[Fit, Solid]:
+    """A wide cylinder with a knob of its own material in the middle is a cover, whatever the knob's shape."""
+    for (fit, lid), (other, knob) in itertools.permutations(list(placed.items()), 2):
+        is_lid = (
+            lid.shape in (Shape.CYLINDER, Shape.COVER) and knob.base == lid.top and fit.patch == other.patch
+        )
+        if (
+            is_lid
+            and knob.length < min(lid.length / 2, 20)
+            and math.dist((lid.x, lid.y), (knob.x, knob.y)) < 5
+        ):
+            placed[fit] = replace(lid, shape=Shape.COVER)
+            placed.pop(other, None)
+    return placed
+
+
+def _exclude(first: Solid, second: Solid) -> bool:
+    """Whether they would pass through each other. The first is the container, if there is one."""
+    if math.hypot(first.x - second.x, first.y - second.y) > first.length + first.width + second.length:
+        return False
+    if not first.shape.is_fixed or second.shape.is_fixed:
+        return _clash(first, second, _EXCLUDING)
+    if first.shape is Shape.PAD or second.base > first.top - 4:
+        return False
+    wall = first.footprint().astype(np.float32)
+    depths = [cv2.pointPolygonTest(wall, corner, True) for corner in second.footprint().tolist()]
+    return max(depths) > 5 and min(depths) < -1
+
+
+def _stacked(fits: Sequence[Fit], patches: Patches, chart: Chart) -> dict[Fit, Solid]:
     eye, placed = chart.eye, dict[Fit, Solid]()
 
     def turn(fit: Fit) -> tuple[bool, float]:
@@ -42,28 +99,33 @@ def settle(fits: Sequence[Fit], patches: Patches, chart: Chart) -> list[Solid]:
             ):
                 solid = raised
         placed[fit] = solid
-    return [placed[fit] for fit in fits]
+    return placed
 
 
 def _is_over(upper: Solid, lower: Solid) -> bool:
     return cv2.pointPolygonTest(lower.footprint().astype(np.float32), (upper.x, upper.y), True) > -2
 
 
-def _clash(first: Solid, second: Solid) -> bool:
+def _clash(first: Solid, second: Solid, share: float = _CLASH) -> bool:
     if min(first.top, second.top) - max(first.base, second.base) < 4:
         return False
-    return overlap(first.footprint(), second.footprint()) > _CLASH
+    shared, *areas = _areas(first.footprint(), second.footprint())
+    return shared > share * min(areas)
 
 
-def overlap(first: Array, second: Array) -> float:
-    """The share of the smaller of two convex polygons that the other covers."""
-    polygons = first.astype(np.float32), second.astype(np.float32)
-    return cv2.intersectConvexConvex(*polygons)[0] / max(min(map(cv2.contourArea, polygons)), 1)
+def _areas(first: Array, second: Array) -> tuple[float, float, float]:
+    """The area that two convex polygons share, and their own."""
+    one, other = first.astype(np.float32), second.astype(np.float32)
+    return cv2.intersectConvexConvex(one, other)[0], cv2.contourArea(one), cv2.contourArea(other)
 
 
 def _hides(front: Fit, back: Fit, patches: Patches, chart: Chart) -> bool:
-    """Whether the first one's colour shows where their silhouettes overlap."""
+    """Whether the first one's colour, or else its edges, show where their silhouettes overlap."""
     first, second = front.solid.silhouette(chart), back.solid.silhouette(chart)
+    if front.patch == back.patch:
+        polygon = second.astype(np.float32)
+        is_shared = [cv2.pointPolygonTest(polygon, point, True) > 2 for point in front.points.tolist()]
+        return any(is_shared) and bool(front.found[is_shared].mean() > 0.4)
     left, top = np.maximum(first.min(axis=0), 0).astype(int)
     right, bottom = first.max(axis=0).astype(int)
     labels = patches.labels[top : bottom + 1, left : right + 1]
