@@ -128,17 +128,21 @@ class Worker(Generic[Resident]):
             return None
 
     def _run(self, shift: _Shift, request: object) -> Any:
-        if shift.is_over:
-            raise WorkerError(f"{self._name} was closed.")
+        self._check_open(shift)
         if shift.process is None or shift.process.poll() is not None:
             shift.end_process()
             shift.process = self._spawn()
             try:
+                self._check_open(shift)  # `close` may have found no process to end yet
                 self._exchange(shift, self._build)
             except Exception:
                 shift.end_process()
                 raise
         return self._exchange(shift, request)
+
+    def _check_open(self, shift: _Shift) -> None:
+        if shift.is_over:
+            raise WorkerError(f"{self._name} was closed.")
 
     def _spawn(self) -> subprocess.Popen[bytes]:
         try:

@@ -75,17 +75,26 @@ def _keeps_company(old: Line, before: Sequence[Line], new: Line, after: Sequence
     """
     then, now = _neighbours(old, before), _neighbours(new, after)
     pairs = [(abs(a - b), one, other) for a, one in then for b, other in now if a * b > 0]
-    if not pairs:
-        return None
-    return any(slip < old.box.height / 3 and _are_alike(one, other) for slip, one, other in pairs)
+    if pairs:
+        return any(slip < old.box.height / 3 and _are_alike(a.text, b.text) for slip, a, b in pairs)
+    has_parted = any(_is_elsewhere(line, after) for _, line in then) or any(
+        _is_elsewhere(line, before) for _, line in now
+    )
+    return False if has_parted else None
 
 
-def _neighbours(line: Line, lines: Sequence[Line]) -> list[tuple[float, str]]:
-    """Those just above or below that start about where it does, each with how far down it is."""
+def _is_elsewhere(line: Line, others: Sequence[Line]) -> bool:
+    twins = [other for other in others if _are_alike(line.text, other.text)]
+    return bool(twins) and not any(twin.lies_in(line.box) for twin in twins)
+
+
+def _neighbours(line: Line, lines: Sequence[Line]) -> list[tuple[float, Line]]:
+    """Other text just above or below that starts about where it does, each with how far down it is."""
     reach = NEIGHBOURHOOD * line.box.height
     return [
-        (drop, other.text)
+        (drop, other)
         for other in lines
         if line.box.height / 2 < abs(drop := other.box.centre[1] - line.box.centre[1]) < reach
         and abs(other.box.left - line.box.left) < reach
+        and not _are_alike(line.text, other.text)
     ]

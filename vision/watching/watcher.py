@@ -119,7 +119,8 @@ class Watcher:
                 self._news, self._slight, self._veiled = [], [], []
                 return ()
             veiled = [part.grown(_SHADOW, _SHADOW) for part in _in_only_one(blanked, self._blanked)]
-            news = tuple(region for region in changes.news if not region.is_covered_by(veiled))
+            old = self._page.frame
+            news = tuple(part for each in changes.news for part in _changed_beside(veiled, each, old, frame))
             slight = [region for region in (*changes.news, *changes.slight) if region not in news]
             self._blanked = blanked
             self._news = merged([*self._news, *news])
@@ -195,6 +196,12 @@ class Watcher:
 
 def _parts_in(area: Region, regions: Iterable[Region]) -> list[Region]:
     return [region.within(area) for region in regions if region.touches(area)]
+
+
+def _changed_beside(veiled: Sequence[Region], region: Region, old: Frame, new: Frame) -> list[Region]:
+    if not any(map(region.touches, veiled)):
+        return [region]
+    return [part for part in region.without(veiled) if (old[part.slices] != new[part.slices]).any()]
 
 
 def _in_only_one(some: set[Region], others: set[Region]) -> list[Region]:

@@ -152,7 +152,7 @@ def test_a_veto_that_was_always_there_counts_and_its_leaving_fires_nothing(watch
 
 
 def test_a_blanked_window_neither_reveals_nor_removes_anything(watch):
-    places = ([], [Region(10, 10, 150, 60)], [Region(70, 10, 150, 60)], [Region(300, 100, 150, 60)], [])
+    places = ([], [Region(10, 10, 150, 60)], [Region(70, 60, 150, 60)], [Region(300, 100, 150, 60)], [])
     samples = [watch.sample(showing("BUILD FAILED", "Loading"), FAILED, LOADING, blanked=b) for b in places]
     assert [(sample.changed, sample.sightings) for sample in samples] == [(False, ())] * 5
 
