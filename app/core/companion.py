@@ -32,6 +32,7 @@ from app.core.job import Bench
 from app.core.jobs import Jobs
 from app.core.trace import Trace
 from app.core.turn import Reader, Turn
+from app.core.watching.camera_view import CameraView
 from app.core.wording import Wording
 from app.perception.eyes import Eyes
 from app.perception.sentry import Sentry
@@ -46,6 +47,7 @@ from robot.arm.simulation.model import layout_of
 from robot.language.controls import Control, read_control
 from robot.language.interjections import cries_stop
 from robot.language.parser import language_of
+from robot.language.request import Request
 from robot.phrase import Language, Phrase
 from robot.safety.guard import Cause
 from robot.tasks.custody import explain
@@ -56,6 +58,7 @@ from robot.tasks.stack import TaskStack
 from robot.world.desk import Desk
 from robot.world.things import Thing
 from scheduler.checklist.book import Checklist
+from scheduler.triggers import Eye
 
 _ACTIVITIES = {
     Progress.RUNNING: Activity.MOVING,
@@ -80,7 +83,9 @@ class Companion:
         self._bulletin = Bulletin(clock, None if is_private else database, Language.ENGLISH)
         self._body, self.eyes = arm, Eyes(arm, clock, self._bulletin, in_process=is_private)
         self._arm = arm = self.eyes.arm
-        self.calibration = Keeper(self.eyes, CalibrationStore(database), self._bulletin)
+        self.calibration = Keeper(
+            self._body, self.eyes, CalibrationStore(database), self._bulletin, clock, is_private=is_private
+        )
         bench = Bench(arm, TaskStack(), clock, self._update_activity)
         self._jobs = Jobs(bench, self._bulletin, self._traces, playbook, is_private=is_private)
         self._sentry = Sentry(self.eyes, self._jobs)
@@ -92,7 +97,8 @@ class Companion:
         )
         self.duties = Duties(self._steward, arm, database, self._bulletin, clock)
         self.watch = self._steward.watch
-        self.cameras = Cameras(self.eyes)
+        self.cameras = Cameras(self._body, self.eyes, self.calibration, self._bulletin, clock)
+        self.watch.attach(Eye.CAMERA, CameraView(self.cameras, self.eyes))
         orders = Orders(self.duties, self.checklist, arm, clock)
         self._dispatcher = Dispatcher(arm, self._jobs, self._interpreter, orders, self.watch)
         self._shown = arm.desk
@@ -186,6 +192,18 @@ class Companion:
             needs_confirming=trace.source is not Reader.GRAMMAR and trace.status is not Status.DONE,
         )
         return await self._dispatcher.begin(reading, self._hear(trace.text, conversation))
+
+    async def carry_out(self, request: Request, title: str, conversation: str) -> Trace:
+        """A task that the user asked for with a button. Cancelling the wait cancels it."""
+        talk = self._conversations[conversation]
+        talk.language = self.language
+        job = self._jobs.launch(Reading(Command(title), request), talk.focus.begin(self._arm.desk), talk)
+        try:
+            with self._steward.conversing():
+                return await self._jobs.ending(job)
+        except asyncio.CancelledError:
+            self._jobs.cancel(job)
+            raise
 
     def _hear(self, text: str, name: str, has_picture: bool = False) -> Conversation:
         conversation = self._conversations[name]
@@ -300,7 +318,7 @@ class Companion:
     def configure(self, settings: Settings) -> None:
         """Take on the settings for the gate, the heartbeat, the duties and the camera."""
         self._steward.configure(settings)
-        self.eyes.by_camera = settings.camera.perception == "camera"
+        self.cameras.configure(settings.camera)
         self.eyes.rests_when_idle = settings.quiet.pause_watching
 
     async def close(self, *, park_arm: bool = True) -> None:
@@ -312,7 +330,9 @@ class Companion:
             if park_arm:
                 await self._park()
         finally:
+            self.cameras.close()
             await self.eyes.close()
+            self.calibration.surveyor.close()
             await self._arm.close()
 
     async def _park(self) -> None:

@@ -18,6 +18,7 @@ from pydantic.fields import FieldInfo
 from tomlkit.exceptions import InvalidCharInStringError, InvalidUnicodeValueError, TOMLKitError
 from tomlkit.items import InlineTable, Item
 
+from app.cameras.identity import SIMULATED, WEBCAM, check_identity
 from app.storage.files import write_atomically
 from scheduler.conditions import Hours
 from scheduler.triggers import DutyError
@@ -175,6 +176,18 @@ class CameraSettings(WatchSettings):
     perception: Literal["truth", "camera"] = Field(
         default="truth", description="Whether the arm knows the desk from the simulator or by sight."
     )
+    desk: Annotated[str, AfterValidator(check_identity)] = Field(
+        default=SIMULATED, description="The desk camera: simulated, video: and a file's path, or a webcam."
+    )
+    wrist: Annotated[str, AfterValidator(lambda identity: identity and check_identity(identity))] = Field(
+        default="", description="The camera on the gripper, written in the same way. Empty for none."
+    )
+
+    @model_validator(mode="after")
+    def _share_no_webcam(self) -> Self:
+        if self.desk == self.wrist and self.desk.startswith(WEBCAM):
+            raise ValueError("desk and wrist are the same webcam. Choose another for one of them")
+        return self
 
 
 class DesktopSettings(Section):

@@ -1,52 +1,26 @@
-"""The live view of the desk, under its name and the ways into the side panels."""
+"""The live view of the desk or the camera's, under the desk's name and the ways into the side panels."""
 
 from __future__ import annotations
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
+from PySide6.QtWidgets import QFrame, QStackedLayout
 
 from app.core.lab import Setup
-from app.ui.controls import STRETCH, Button, IconButton, PlainLabel, column, framed, restyle, rounded, row
+from app.ui.camera.page import CameraPage
+from app.ui.controls import STRETCH, Button, PlainLabel, column, framed, rounded, row
+from app.ui.fields import Segments
 from app.ui.look.appearance import Appearance
 from app.ui.side.lab import title_of
 from app.ui.side.panel import TABS
+from app.ui.side.tab import BARE_WIDTH, TabButton
 from app.ui.viewport import Viewport
 from robot.world.scene import DEFAULT_SCENE
 
 _LONGEST_TITLE = 230  # px
-_BARE_BUTTON = 32  # px, with only its icon
-_AROUND_WORDS = 20  # px that a button gains with its words, besides their own width
 _GAP = 6  # px
 _MARGIN = 8  # px
-
-
-class WayIn(IconButton):
-    """Opens a side panel. Where there is no room for its words, they are only its tooltip."""
-
-    def __init__(self, appearance: Appearance, tab: str) -> None:
-        self._has_words = False
-        super().__init__(appearance, f"side.{tab}", tab, "wayIn")
-
-    @property
-    def width_with_words(self) -> int:
-        return _BARE_BUTTON + _AROUND_WORDS + self.fontMetrics().horizontalAdvance(self.accessibleName())
-
-    def show_words(self, has_words: bool) -> None:
-        if has_words != self._has_words:
-            self._has_words = has_words
-            restyle(self, "worded", has_words)
-            self._tint()
-            self._translate()
-
-    def _translate(self) -> None:
-        super()._translate()
-        self.setText(self.accessibleName() if self._has_words else "")
-
-    def _tint(self) -> None:
-        gap = Button._ICON_GAP if self._has_words else 0
-        self.setIconSize(QSize(18 + gap, 18))
-        self.setIcon(self._appearance.icon(self._icon, self._tone, gap=gap))
+_VIEW_KEYS = "Ctrl+G"
 
 
 class DeskPanel(QFrame):
@@ -59,17 +33,25 @@ class DeskPanel(QFrame):
         self.title = PlainLabel(style="strong")
         self.title.setMinimumSize(1, 34)
         self.put_back_button = Button(appearance, "desk.put_back", "quiet", icon="reset")
-        self.side_buttons = {name: WayIn(appearance, name) for name in TABS}
+        self.side_buttons = {name: TabButton(appearance, name, "wayIn") for name in TABS}
         self.ways_in = framed(row(*self.side_buttons.values(), spacing=_GAP))
-        self.ways_in.setMinimumWidth(len(TABS) * (_BARE_BUTTON + _GAP) - _GAP)  # words never widen the window
+        self.ways_in.setMinimumWidth(len(TABS) * (BARE_WIDTH + _GAP) - _GAP)  # words never widen the window
         self.viewport = Viewport(appearance.language)
         self.viewport.setMinimumSize(380, 200)
+        self.camera = CameraPage(appearance)
+        self.views = Segments(appearance, "camera.view", ("desk", "camera"), "desk")
 
-        tools = row(_MARGIN, self.title, STRETCH, self.put_back_button, self.ways_in, spacing=_GAP)
         picture = rounded(appearance, self.viewport)
-        layout = column(tools, picture, spacing=6, margins=(_MARGIN, 6, _MARGIN, _MARGIN))
-        layout.setStretchFactor(picture, 1)
+        picture.setContentsMargins(0, 0, 0, 0)
+        self._pages = QStackedLayout()
+        tools = row(self.views, _GAP, self.title, STRETCH, self.put_back_button, self.ways_in, spacing=_GAP)
+        layout = column(tools, self._pages, spacing=6, margins=(_MARGIN, 6, _MARGIN, _MARGIN))
+        layout.setStretchFactor(self._pages, 1)
         self.setLayout(layout)
+        for page in (framed(picture), self.camera):
+            self._pages.addWidget(page)
+        self.views.chosen.connect(lambda view: self._pages.setCurrentIndex(int(view == "camera")))
+        QShortcut(QKeySequence(_VIEW_KEYS), self).activated.connect(self._turn_page)
         self._translate()
         self._tint()
         appearance.language_changed.connect(self._translate)
@@ -85,15 +67,21 @@ class DeskPanel(QFrame):
         super().resizeEvent(event)
         self._fit_ways_in()
 
+    def _turn_page(self) -> None:
+        self.views.buttons["desk" if self._pages.currentIndex() else "camera"].setChecked(True)
+
     def _fit_ways_in(self) -> None:
-        others = self.title.sizeHint().width() + self.put_back_button.sizeHint().width()
-        room = self.width() - others - 3 * _MARGIN - _GAP
+        others = sum(
+            part.sizeHint().width() + _GAP for part in (self.views, self.title, self.put_back_button)
+        )
+        room = self.width() - others - 2 * _MARGIN
         wanted = sum(button.width_with_words + _GAP for button in self.side_buttons.values())
         for button in self.side_buttons.values():
             button.show_words(wanted <= room)
 
     def _translate(self) -> None:
         self.show_setup(self._setup)
+        self.views.setToolTip(QKeySequence(_VIEW_KEYS).toString(QKeySequence.SequenceFormat.NativeText))
         self.viewport.set_language(self._appearance.language)
 
     def _tint(self) -> None:

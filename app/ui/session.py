@@ -15,6 +15,7 @@ from app.core.events import DeskChanged, Event
 from app.core.lab import Setup
 from app.storage import paths
 from app.storage.database import StorageError
+from app.ui.camera.wiring import CameraWiring
 from app.ui.checklist.wiring import ChecklistWiring
 from app.ui.duties.wiring import DutiesWiring
 from app.ui.look.appearance import Appearance
@@ -22,6 +23,7 @@ from app.ui.modes.wiring import ModesWiring
 from app.ui.preferences import Preferences
 from app.ui.side.wiring import LabWiring
 from app.ui.startup import Startup
+from app.ui.watching.wiring import WatchingWiring
 from app.ui.window import CONVERSATION, MainWindow
 
 HISTORY_PAGE = 40  # messages; laying out many more at once would stall the loop and halt the arm
@@ -61,6 +63,8 @@ class Session(QObject):
             self.window, self.companion, self.appearance, self.preferences, setup, self._start
         )
         self._checklist, self._duties = ChecklistWiring(*parts), DutiesWiring(*parts)
+        self._watching = WatchingWiring(*parts, self._duties)
+        self._camera = CameraWiring(*parts)
         self.window.restore_layout(self._recall(_LAYOUT_KEY))
 
     def show(self) -> None:
@@ -83,6 +87,7 @@ class Session(QObject):
     async def close(self) -> None:
         self._remember(_LAYOUT_KEY, self.window.saved_layout())
         self._remember_mode()
+        self._camera.close()
         self.window.show_closing()
         self.modes.show_closing()
         try:

@@ -1,0 +1,1 @@
+"""The camera's picture in the window, with what is seen in it."""

@@ -1,0 +1,1 @@
+"""Finds what changed in a camera's pictures."""

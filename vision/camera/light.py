@@ -1,0 +1,70 @@
+"""Tells a change of the light from a change of what it falls on."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Picture = NDArray[np.float32]  # levels of 255
+Mask = NDArray[np.bool_]
+
+CLIPPED = 248  # from this level up, the sensor may have run out of range
+_DARK = 4  # levels; added before dividing, so that black does not give wild ratios
+_STRIDE = 4  # only so many pixels apart are sampled
+_UNEVEN = 0.15  # the most by which a row's or a column's gain may differ from the whole picture's
+_FAR_OUT = 9.0  # beyond any logarithm of a ratio of levels
+_DEEPEST_SHADE = 0.4  # of the light is left in a shadow
+
+# What counts as no difference:
+_LEVELS = 7.0
+_DEVIATIONS = 6.0  # of the noise
+_SHARE = 0.06  # of the level itself, since no camera's response is linear
+_SHARE_OF_EDGE = 0.2  # of the contrast nearby, since a stand trembles and a lens refocuses
+
+
+def gains(before: Picture, now: Picture, is_usable: Mask) -> Picture:
+    """For each pixel and colour: exposure and white balance, bands of flicker, and light from one side."""
+    rows, columns = np.s_[:, ::_STRIDE], np.s_[::_STRIDE]
+    is_telling = is_usable[..., None] & (np.maximum(before, now) < CLIPPED)
+    ratios = cv2.log(cv2.divide(now + _DARK, before + _DARK))
+    sparse = np.s_[::_STRIDE, ::_STRIDE]
+    overall = _median(ratios[sparse].reshape(-1, 3), is_telling[sparse].reshape(-1, 3))
+    by_row = _median((ratios[rows] - overall).swapaxes(0, 1), is_telling[rows].swapaxes(0, 1))
+    by_row = overall + np.clip(by_row, -_UNEVEN, _UNEVEN)[:, None]
+    by_column = np.clip(_median(ratios[columns] - by_row[columns], is_telling[columns]), -_UNEVEN, _UNEVEN)
+    by_column = cv2.blur(by_column[None], (len(by_column) // 4 | 1, 1))
+    return np.asarray(np.exp(by_row) * np.exp(by_column), np.float32)
+
+
+class Expectation:
+    """What a picture should show, if nothing but the light has changed."""
+
+    def __init__(self, levels: Picture, was_clipped: Mask, now: Picture) -> None:
+        self._levels, self._was_clipped, self._now = levels, was_clipped, now
+        noise = 1.48 * float(np.median(np.abs(now - np.minimum(levels, 255))[::_STRIDE, ::_STRIDE]))
+        edges = cv2.morphologyEx(levels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+        self._tolerance = max(_LEVELS, _DEVIATIONS * noise) + _SHARE * levels + _SHARE_OF_EDGE * edges
+
+    def broken(self) -> Mask:
+        return self._departures(self._levels)
+
+    def broken_beyond_shade(self) -> Mask:
+        """Where no shadow, coming or going, would explain it: the hue changed, or the level too much."""
+        ratios = (self._now + _DARK) / (self._levels + _DARK)
+        red, green, blue = np.moveaxis(ratios, -1, 0)
+        middle = np.clip(red, np.minimum(green, blue), np.maximum(green, blue))
+        shade = np.clip(middle, _DEEPEST_SHADE, 1 / _DEEPEST_SHADE)
+        return self._departures(self._levels * shade[..., None])
+
+    def _departures(self, levels: Picture) -> Mask:
+        surplus = self._now - np.minimum(levels, 255)
+        is_off = (surplus < -self._tolerance) | ((surplus > self._tolerance) & ~self._was_clipped)
+        return np.asarray(is_off[..., 0] | is_off[..., 1] | is_off[..., 2])
+
+
+def _median(values: NDArray[np.floating], counts: Mask) -> Picture:
+    """Along the first axis, of those that count; 0 if none does."""
+    ordered = np.sort(np.where(counts, values, _FAR_OUT), axis=0)
+    middle = np.take_along_axis(ordered, counts.sum(axis=0, keepdims=True) // 2, axis=0)[0]
+    return np.asarray(np.where(middle == _FAR_OUT, 0, middle), np.float32)
