@@ -63,7 +63,7 @@ class MainWindow(QWidget):
         self.chat = ChatPanel(appearance)
         self.desk_panel = DeskPanel(appearance)
         self.viewport = self.desk_panel.viewport
-        self.side = SidePanel(appearance)
+        self.side = SidePanel(appearance, preferences)
         # Built now, so that opening them never stalls the loop while the arm moves.
         self.confirmation_dialog = ConfirmationDialog(
             appearance, self, self.viewport, self.chat.composer.field

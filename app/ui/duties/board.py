@@ -12,11 +12,12 @@ from PySide6.QtWidgets import QWidget
 from app.core.companion import Companion
 from app.core.duty_views import DutyView, DutyWording
 from app.core.events import DeskChanged, DutiesChanged, Event
+from app.core.watching.reports import Status
 from app.core.wording import Wording
 from app.ui.look.appearance import Appearance
 from app.ui.preferences import Preferences
 from scheduler.duty import ArmWork, Duty, Standing
-from scheduler.triggers import DutyError
+from scheduler.triggers import DutyError, Eye, OnSight
 
 _GATHERING_MS = 30  # a burst of changes is shown once
 _AGEING_MS = 60_000  # "today", an approval and the last hour's count go out of date by time alone
@@ -93,12 +94,25 @@ class Board(QObject):
             raise DutyError("ui.duties.approval.changed")
         self.duties.approve(duty_id, days)
 
+    def closed_eye(self, duty: Duty) -> Eye | None:
+        """The one that a rule needs, if it is switched off."""
+        if isinstance(rule := duty.trigger, OnSight) and self._companion.watch.status(rule.eye) is Status.OFF:
+            return rule.eye
+        return None
+
+    def turn_on(self, eye: Eye) -> None:
+        self._preferences.change(eye, watch=True)
+
+    def add(self, duty: Duty) -> None:
+        """It takes the place of a deleted one with its id, which an undo would otherwise write over it."""
+        self.duties.save(duty)
+        self.deleted.pop(duty.id, None)
+
     def delete(self, duty_id: str) -> None:
         self.deleted[duty_id] = self.duties.delete(duty_id)
 
     def restore(self, duty_id: str) -> None:
-        self.duties.save(self.deleted[duty_id])
-        del self.deleted[duty_id]
+        self.add(self.deleted[duty_id])
 
 
 class Refresher(QObject):

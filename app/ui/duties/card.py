@@ -10,6 +10,7 @@ from app.ui.chat.messages import AVATAR, AVATAR_GAP
 from app.ui.controls import STRETCH, Button, Glyph, column, framed, row
 from app.ui.duties.approval import ApprovalBox
 from app.ui.duties.board import Board, Refresher
+from app.ui.duties.eye_offer import EyeOffer
 from app.ui.duties.parts import Badge, Line, Problem, badge_of, icon_of, summary_tone
 from app.ui.look.appearance import Appearance
 from app.ui.look.palette import Tone
@@ -30,6 +31,7 @@ class DutyCardView(QWidget):
         self.trigger, self.conditions = Line("smallPrint"), Line("hint")
         self.next_run, self.note = Line("smallPrint"), Line("smallPrint")
         self.approval = ApprovalBox(appearance)
+        self.eye_offer = EyeOffer(appearance)
         self.problem = Problem(appearance)
         self.details_button = Button(appearance, "duties.details", "quiet", icon="duties")
         self.delete_button = Button(appearance, "duties.delete", "quiet", icon="trash")
@@ -40,15 +42,15 @@ class DutyCardView(QWidget):
             heading.setAlignment(part, Qt.AlignmentFlag.AlignTop)
         facts = column(self.trigger, self.conditions, self.next_run, self.note, spacing=2)
         buttons = row(STRETCH, self.details_button, self.delete_button, self.undo_button, spacing=0)
-        content = column(
-            heading, facts, self.approval, self.problem, buttons, spacing=6, margins=(12, 10, 12, 6)
-        )
+        parts = (heading, facts, self.eye_offer, self.approval, self.problem, buttons)
+        content = column(*parts, spacing=6, margins=(12, 10, 12, 6))
         self.setLayout(row(framed(content, "task"), margins=(AVATAR + AVATAR_GAP, 0, 0, 0)))
 
         self.details_button.clicked.connect(lambda: self.details_wanted.emit(duty.id))
         self.delete_button.clicked.connect(self._delete)
         self.undo_button.clicked.connect(self._restore)
         self.approval.connect_to(board, self.problem)
+        self.eye_offer.connect_to(board)
         self._refresher = Refresher(self, self._refresh)
         board.changed.connect(self._note_change)
         board.outdated.connect(self._refresher.ask)
@@ -67,6 +69,7 @@ class DutyCardView(QWidget):
         self.trigger.show_text(wording.trigger(duty.trigger), tone)
         self.conditions.show_text(wording.conditions(duty.conditions))
         self._show_standing(view)
+        self.eye_offer.show_for(view)
         self.details_button.setVisible(view is not None)
         self.delete_button.setVisible(view is not None)
         self.undo_button.setVisible(view is None and deleted is not None)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 from app.core.duty_views import DutyView, RunView
 from app.ui.controls import STRETCH, Button, Glyph, IconButton, Label, column, row, shortened
 from app.ui.duties.approval import ApprovalBox
+from app.ui.duties.eye_offer import EyeOffer
 from app.ui.duties.parts import (
     LONGEST_TEXT,
     PAGE_MARGINS,
@@ -69,6 +70,7 @@ class Details(QWidget):
         self.why, self.next_run = Fact(appearance, "duties.why"), Fact(appearance, "duties.next")
         self.trigger, self.conditions = Fact(appearance, "duties.when"), Fact(appearance, "duties.only")
         self.limits = Fact(appearance, "duties.limits")
+        self.eye_offer = EyeOffer(appearance)
         self.approval = ApprovalBox(appearance)
         self.history = RowList(appearance, is_choice=False)
         self.history.setMinimumHeight(_HISTORY_HEIGHT)
@@ -119,7 +121,7 @@ class Details(QWidget):
         content = column(
             heading,
             column(self.state, self._state_hint, self.note, spacing=4),
-            *(self.why, self.next_run, self.trigger, self.conditions, self.limits),
+            *(self.why, self.eye_offer, self.next_run, self.trigger, self.conditions, self.limits),
             row(self.run_button, self.edit_button, STRETCH, self.delete_button, spacing=6),
             self._built_in_hint,
             self.approval,

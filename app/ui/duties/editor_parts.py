@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from app.ui.controls import Button, IconButton, Label, Switch, column, framed, row
 from app.ui.dialogs.chooser import Chooser
-from app.ui.duties.form import UNITS, ActionFields, ConditionFields, TriggerFields, TriggerKind
+from app.ui.duties.form import UNITS, ActionFields, ActionKind, ConditionFields, TriggerFields, TriggerKind
 from app.ui.duties.parts import Line, WordedChoice
 from app.ui.fields import NumberField, Segments, TextField, form
 from app.ui.look.appearance import Appearance
@@ -26,17 +26,18 @@ def _text_field(appearance: Appearance, name: str) -> TextField:
 class ActionPart(QWidget):
     def __init__(self, appearance: Appearance) -> None:
         super().__init__()
-        self.kind = Segments(appearance, f"{KEY}.actions", ("remind", "arm"), "remind")
+        self.kind = Segments(appearance, f"{KEY}.actions", tuple(map(str, ActionKind)), ActionKind.REMIND)
         self.text = TextField(appearance, f"{KEY}.text", f"{KEY}.remind_example")
         self.kind.chosen.connect(lambda kind: self.text.set_placeholder(f"{KEY}.{kind}_example"))
         self.setLayout(column(self.kind, self.text, spacing=6))
 
     @property
     def fields(self) -> ActionFields:
-        return ActionFields(self.text.text(), self.kind.buttons["arm"].isChecked())
+        kind = next(kind for kind in ActionKind if self.kind.buttons[kind].isChecked())
+        return ActionFields(self.text.text(), kind)
 
     def fill(self, fields: ActionFields) -> None:
-        self.kind.buttons["arm" if fields.uses_arm else "remind"].setChecked(True)
+        self.kind.buttons[fields.kind].setChecked(True)
         self.text.setText(fields.text)
         self.text.setCursorPosition(0)
 

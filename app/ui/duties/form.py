@@ -10,14 +10,33 @@ from datetime import datetime
 from enum import StrEnum, auto
 from pathlib import Path
 
+from app.core.duties.duties import Duties
+from app.ui.watching.rule_fields import RuleFields, fields_of
 from scheduler.conditions import Conditions, Hours, Presence, WindowMode
-from scheduler.duty import ArmWork, Duty, Remind
+from scheduler.duty import AddToList, ArmWork, Duty, Remind
 from scheduler.language.orders import DESK_CHANGED, KEEP_DELAY, Later
 from scheduler.language.reading import read_moment, read_order, read_trigger
-from scheduler.triggers import Cron, DutyError, Every, FileChange, Once, OnEvent, ProcessEnd, Trigger
+from scheduler.triggers import (
+    Cron,
+    DeskEvent,
+    DutyError,
+    Every,
+    FileChange,
+    Observed,
+    Once,
+    OnEvent,
+    ProcessEnd,
+    Trigger,
+)
 
 UNITS = {"seconds": 1, "minutes": 60, "hours": 3600, "days": 86400}  # s
-ReadAction = Callable[[str, bool], ArmWork]  # the words, and whether they are a state to keep
+MakesSense = Callable[[DeskEvent], bool]
+
+
+class ActionKind(StrEnum):
+    REMIND = auto()
+    LIST = auto()
+    ARM = auto()
 
 
 class TriggerKind(StrEnum):
@@ -33,7 +52,7 @@ class TriggerKind(StrEnum):
 @dataclass(frozen=True)
 class ActionFields:
     text: str = ""
-    uses_arm: bool = False
+    kind: ActionKind = ActionKind.REMIND
 
 
 @dataclass(frozen=True)
@@ -61,23 +80,25 @@ class TriggerFields:
                 return cls(TriggerKind.KEEP if event == DESK_CHANGED else TriggerKind.WORDS)
         return cls()
 
-    def read(self, now: datetime) -> tuple[Trigger, Conditions]:
+    def read(self, now: datetime, makes_sense: MakesSense) -> tuple[Trigger, Conditions]:
         """Words may bring conditions, as in "every hour from 9 to 5". `now` is local."""
         text = self.text.strip()
         if not text and self.kind not in (TriggerKind.EVERY, TriggerKind.KEEP):
             raise DutyError("ui.duties.invalid.no_trigger")
-        trigger, conditions = self._read_text(text, now), Conditions()
+        trigger, conditions = self._read_text(text, now, makes_sense), Conditions()
         if isinstance(trigger, tuple):
             trigger, conditions = trigger
         if isinstance(trigger, Once) and trigger.at <= now:
             raise DutyError("duty.invalid.past")
         return trigger, conditions
 
-    def _read_text(self, text: str, now: datetime) -> Trigger | tuple[Trigger, Conditions]:
+    def _read_text(
+        self, text: str, now: datetime, makes_sense: MakesSense
+    ) -> Trigger | tuple[Trigger, Conditions]:
         plain = unicodedata.normalize("NFKC", text)  # a Chinese keyboard types wide digits and stars
         match self.kind:
             case TriggerKind.WORDS:
-                if (reading := read_trigger(text, now)) is None:
+                if (reading := read_trigger(text, now, makes_sense)) is None:
                     raise DutyError("ui.duties.invalid.trigger", text=text)
                 return reading
             case TriggerKind.ONCE:
@@ -136,66 +157,75 @@ class ConditionFields:
 @dataclass(frozen=True)
 class Form:
     action: ActionFields = field(default_factory=ActionFields)
-    trigger: TriggerFields = field(default_factory=TriggerFields)
+    trigger: TriggerFields | RuleFields = field(default_factory=TriggerFields)
     conditions: ConditionFields = field(default_factory=ConditionFields)
-    cooldown_minutes: float = Duty.cooldown / 60
-    timeout_minutes: float = Duty.timeout / 60
+    cooldown: float = Duty.cooldown  # s
+    timeout: float = Duty.timeout  # s
 
     @classmethod
     def of(cls, duty: Duty, now: datetime) -> Form:
         match duty.action:
-            case Remind(text) | ArmWork(text):
-                action = ActionFields(text, isinstance(duty.action, ArmWork))
+            case Remind(text):
+                action = ActionFields(text, ActionKind.REMIND)
+            case AddToList(text):
+                action = ActionFields(text, ActionKind.LIST)
+            case ArmWork(text):
+                action = ActionFields(text, ActionKind.ARM)
             case _:
                 raise ValueError("a built-in duty has no form")
-        trigger, conditions = TriggerFields.of(duty.trigger, now), ConditionFields.of(duty.conditions)
-        return cls(action, trigger, conditions, duty.cooldown / 60, duty.timeout / 60)
+        when = duty.trigger
+        trigger = fields_of(when) if isinstance(when, Observed) else TriggerFields.of(when, now)
+        return cls(action, trigger, ConditionFields.of(duty.conditions), duty.cooldown, duty.timeout)
 
-    def new_duty(self, now: datetime, read_action: ReadAction, language: str) -> Duty:
-        action = self._read_action(now, read_action)
-        trigger, spoken = self.trigger.read(now)
+    def new_duty(self, now: datetime, duties: Duties, language: str) -> Duty:
+        self._check_action()
+        trigger, spoken = self.trigger.read(now, duties.makes_sense)
         return Duty(
             trigger,
-            action,
+            self._read_action(now, duties, trigger),
             _combined(self.conditions.read(), spoken),
             language=language,
-            timeout=self.timeout_minutes * 60,
-            cooldown=self.cooldown_minutes * 60,
+            timeout=self.timeout,
+            cooldown=self.cooldown,
         )
 
-    def applied_to(self, duty: Duty, opened: Form, now: datetime, read_action: ReadAction) -> Duty:
+    def applied_to(self, duty: Duty, opened: Form, now: datetime, duties: Duties) -> Duty:
         """Changes only what differs from the form as it was `opened`: fields round what they show."""
-        if self.action != opened.action or self._keeps != opened._keeps:
-            duty = replace(duty, action=self._read_action(now, read_action))
-        typed = self.conditions.read()
+        self._check_action()
+        typed, trigger = self.conditions.read(), duty.trigger
         touched = [
             name for name, value in vars(self.conditions).items() if value != getattr(opened.conditions, name)
         ]
         conditions = replace(duty.conditions, **{name: getattr(typed, name) for name in touched})
         if self.trigger != opened.trigger:
-            trigger, spoken = self.trigger.read(now)
-            duty, conditions = replace(duty, trigger=trigger), _combined(conditions, spoken)
-        if self.cooldown_minutes != opened.cooldown_minutes:
-            duty = replace(duty, cooldown=self.cooldown_minutes * 60)
-        if self.timeout_minutes != opened.timeout_minutes:
-            duty = replace(duty, timeout=self.timeout_minutes * 60)
-        return replace(duty, conditions=conditions)
+            trigger, spoken = self.trigger.read(now, duties.makes_sense)
+            conditions = _combined(conditions, spoken)
+        has_new_it = isinstance(duty.trigger, DeskEvent) and trigger != duty.trigger  # as in "put it away"
+        if self.action != opened.action or self._keeps != opened._keeps or has_new_it:
+            duty = replace(duty, action=self._read_action(now, duties, trigger))
+        if self.cooldown != opened.cooldown:
+            duty = replace(duty, cooldown=self.cooldown)
+        if self.timeout != opened.timeout:
+            duty = replace(duty, timeout=self.timeout)
+        return replace(duty, trigger=trigger, conditions=conditions)
 
     @property
     def _keeps(self) -> bool:
-        return self.trigger.kind is TriggerKind.KEEP
+        return isinstance(self.trigger, TriggerFields) and self.trigger.kind is TriggerKind.KEEP
 
-    def _read_action(self, now: datetime, read_action: ReadAction) -> Remind | ArmWork:
-        text = self.action.text.strip()
-        if not text:
+    def _check_action(self) -> None:
+        if not self.action.text.strip():
             raise DutyError("ui.duties.invalid.no_text")
-        if not self.action.uses_arm:
-            if self._keeps:
-                raise DutyError("ui.duties.invalid.keep_needs_arm")
-            return Remind(text)
+        if self._keeps and self.action.kind is not ActionKind.ARM:
+            raise DutyError("ui.duties.invalid.keep_needs_arm")
+
+    def _read_action(self, now: datetime, duties: Duties, trigger: Trigger) -> Remind | AddToList | ArmWork:
+        text = self.action.text.strip()
+        if self.action.kind is not ActionKind.ARM:
+            return Remind(text) if self.action.kind is ActionKind.REMIND else AddToList(text)
         if self._keeps and isinstance(order := read_order(text, now), Later) and order.keeps:
             text = order.words  # "keep the cubes in the box" is as good as "put the cubes in the box"
-        return read_action(text, self._keeps)
+        return duties.read_action(text, self._keeps, trigger)
 
 
 def _combined(typed: Conditions, spoken: Conditions) -> Conditions:

@@ -24,11 +24,15 @@ from app.ui.side.rows import Index
 from scheduler.conditions import Reason
 from scheduler.duty import Standing, State
 
-_PAD_X, _PAD_Y = 8, 6  # px
-_ICON, _ICON_ROOM = 18, 26
+PAD_X, _PAD_Y = 8, 6  # px
+_ICON = 18
 _SHIELD = 15
 _MIDDLE = Qt.AlignmentFlag.AlignVCenter
 _TOP = QModelIndex()
+
+
+def _is_live(view: DutyView) -> bool:
+    return view.duty.state is State.ENABLED and not view.standing.progress.is_finished
 
 
 class DutyModel(QAbstractListModel):
@@ -73,6 +77,8 @@ class DutyModel(QAbstractListModel):
 
 
 class DutyList(QListView):
+    LEAD_ROOM = 26  # px before a row's words
+
     opened = Signal(str)  # a duty's id
     delete_wanted = Signal(str)
 
@@ -112,6 +118,10 @@ class DutyList(QListView):
             self.verticalScrollBar().setValue(position)
         self.viewport().update()
 
+    def paint_lead(self, painter: QPainter, room: QRect, view: DutyView) -> None:
+        icon = self._appearance.icon(icon_of(view.duty), Tone.ACCENT if _is_live(view) else Tone.MUTED)
+        icon.paint(painter, QRect(room.x(), room.y(), _ICON, room.height()))
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self.current_id is not None and event.key() in (*ENTER_KEYS, Qt.Key.Key_Space):
             self.opened.emit(self.current_id)
@@ -129,7 +139,7 @@ class _RowPainter(QStyledItemDelegate):
 
     def __init__(self, appearance: Appearance, view: DutyList) -> None:
         super().__init__(view)
-        self._appearance, self._model = appearance, view.duties
+        self._appearance, self._list, self._model = appearance, view, view.duties
         self._font, self._small = view.font(), QFont(view.font())
         self._small.setPointSizeF(9.5)
         self._title_height = QFontMetrics(self._font).height()
@@ -140,14 +150,13 @@ class _RowPainter(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         view = self._model.view(index.row())
-        is_live = view.duty.state is State.ENABLED and not view.standing.progress.is_finished
+        is_live, lead = _is_live(view), self._list.LEAD_ROOM
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._paint_background(painter, option)
-        line = option.rect.adjusted(_PAD_X + _ICON_ROOM, _PAD_Y, -_PAD_X, 0)
+        line = option.rect.adjusted(PAD_X + lead, _PAD_Y, -PAD_X, 0)
         line.setHeight(self._title_height)
-        icon = self._appearance.icon(icon_of(view.duty), Tone.ACCENT if is_live else Tone.MUTED)
-        icon.paint(painter, QRect(line.x() - _ICON_ROOM, line.y(), _ICON, line.height()))
+        self._list.paint_lead(painter, QRect(line.x() - lead, line.y(), lead, line.height()), view)
 
         painter.setFont(self._small)
         below = QRect(line.x(), line.bottom() + 1, line.width(), self._line_height)
@@ -157,11 +166,11 @@ class _RowPainter(QStyledItemDelegate):
             word, tone = badge_of(view, self._appearance)
             width = painter.fontMetrics().horizontalAdvance(word) + 1
             self._write(painter, line.adjusted(line.width() - width, 0, 0, 0), word, tone)
-            line.adjust(0, 0, -width - _PAD_X, 0)
+            line.adjust(0, 0, -width - PAD_X, 0)
         if view.is_approved:
             shield = self._appearance.icon("shield", Tone.SUCCESS, _SHIELD)
             shield.paint(painter, line.adjusted(line.width() - _SHIELD, 0, 0, 0))
-            line.adjust(0, 0, -_SHIELD - _PAD_X, 0)
+            line.adjust(0, 0, -_SHIELD - PAD_X, 0)
         painter.setFont(self._font)
         self._write(painter, line, view.title, Tone.TEXT)
         painter.restore()

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from app.core.duty_views import approval_of, in_reading_order
 from app.ui.duties.board import Board, Refresher
 from app.ui.duties.details import Details
-from app.ui.duties.editor import DutyEditor
+from app.ui.duties.editor import Editor
 from app.ui.duties.form import Form
 from app.ui.duties.overview import ALL, APPROVED, Overview
 from app.ui.look.appearance import Appearance
@@ -23,36 +23,15 @@ class OverviewWiring(QObject):
     def __init__(self, page: Overview, board: Board, preferences: Preferences) -> None:
         super().__init__()
         self._page, self._board, self._preferences = page, board, preferences
-        self._undoable: list[str] = []  # ids of what was deleted here, the latest last
         refresher = Refresher(page, self._refresh)
         for signal in (board.changed, board.outdated, page.search.textChanged):
             signal.connect(refresher.ask)
         page.filter.chosen.connect(self._refresh)
         page.gate.do_not_disturb.clicked.connect(lambda on: preferences.change("quiet", do_not_disturb=on))
         page.gate.pause_watching.clicked.connect(lambda on: preferences.change("quiet", pause_watching=on))
-        page.list.delete_wanted.connect(self._delete_from_list)
-        page.undo_button.clicked.connect(self._undo)
-        page.dismiss_button.clicked.connect(self._forget_deletions)
-
-    def delete(self, duty_id: str) -> None:
-        self._board.delete(duty_id)
-        self._undoable.append(duty_id)
-
-    def _delete_from_list(self, duty_id: str) -> None:
-        with self._page.problem.catching():
-            self.delete(duty_id)
-        self._refresh()
-
-    def _undo(self) -> None:
-        self._show_deleted()  # a card may have brought it back just now
-        if self._undoable:
-            with self._page.problem.catching():
-                self._board.restore(self._undoable[-1])
-        self._refresh()
-
-    def _forget_deletions(self) -> None:
-        self._undoable.clear()
-        self._show_deleted()
+        page.list.delete_wanted.connect(page.undo.try_deleting)
+        page.undo.connect_to(board, page.problem)
+        page.undo.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
         gate, quiet, use = self._page.gate, self._preferences.settings.quiet, self._board.duties.usage()
@@ -60,7 +39,7 @@ class OverviewWiring(QObject):
         gate.pause_watching.setChecked(quiet.pause_watching)
         gate.show_use((use.interruptions, use.most_per_hour), (use.model_calls, use.model_calls_per_day))
         self._show_list()
-        self._show_deleted()
+        self._page.undo.refresh()
 
     def _show_list(self) -> None:
         page, wording = self._page, self._board.wording
@@ -71,12 +50,6 @@ class OverviewWiring(QObject):
         page.list.duties.shows_approvals = wanted == APPROVED
         page.list.show_standings(in_reading_order(standings), self._board.view)
         page.show_emptiness(_emptiness(standings, wanted, is_searched=bool(words)))
-
-    def _show_deleted(self) -> None:
-        deleted = self._board.deleted
-        self._undoable = [each for each in self._undoable if each in deleted]
-        latest = deleted[self._undoable[-1]] if self._undoable else None
-        self._page.show_deleted(self._board.wording.title(latest) if latest else None)
 
 
 def _passes(duty: Duty, wanted: str) -> bool:
@@ -104,6 +77,7 @@ class DetailsWiring(QObject):
         page.state.chosen.connect(self._set_state)
         page.run_button.clicked.connect(self._run)
         page.approval.connect_to(board, page.problem)
+        page.eye_offer.connect_to(board)
 
     def open(self, duty_id: str) -> bool:
         """Whether there is such a duty."""
@@ -128,6 +102,7 @@ class DetailsWiring(QObject):
         self.duty = view.duty
         page.show_duty(view)
         page.approval.show_offer(board.offer(view))
+        page.eye_offer.show_for(view)
         runs: list[Run] = []
         with page.history_problem.catching():
             runs = board.duties.history(view.duty.id)
@@ -153,36 +128,36 @@ def _unapproved(duty: Duty) -> Duty:
 class EditorWiring(QObject):
     closed = Signal(str)  # the id of the duty that was edited or made; empty if none was
 
-    def __init__(self, page: DutyEditor, board: Board, appearance: Appearance) -> None:
+    def __init__(self, page: Editor, board: Board, appearance: Appearance) -> None:
         super().__init__()
         self._page, self._board, self._appearance = page, board, appearance
-        self._duty: Duty | None = None
+        self.duty: Duty | None = None
         refresher = Refresher(page, self._read_back)
         page.trigger.edited.connect(refresher.ask)
         board.outdated.connect(refresher.ask)
         page.save_button.clicked.connect(self._save)
-        page.cancel_button.clicked.connect(lambda: self.closed.emit(self._duty.id if self._duty else ""))
+        page.cancel_button.clicked.connect(lambda: self.closed.emit(self.duty.id if self.duty else ""))
 
     @property
     def is_touched(self) -> bool:
         return self._page.form != self._page.opened
 
-    def open(self, duty: Duty | None) -> None:
-        """With no duty, for a new one."""
-        self._duty = duty
-        if duty is None:
-            self._page.fill(Form(), is_new=True)
+    def open(self, subject: Duty | Form) -> None:
+        """A duty to change, or the form that a new one starts from."""
+        if isinstance(subject, Form):
+            self.duty = None
+            self._page.fill(subject, is_new=True)
         else:
-            is_approved = approval_of(duty) is not None
-            self._page.fill(Form.of(duty, self._board.now), is_new=False, is_approved=is_approved)
+            self.duty, is_approved = subject, approval_of(subject) is not None
+            self._page.fill(Form.of(subject, self._board.now), is_new=False, is_approved=is_approved)
 
     def _read_back(self) -> None:
-        fields, line, wording = self._page.trigger.fields, self._page.trigger.read_back, self._board.wording
-        if self._duty is not None and fields == self._page.opened.trigger:
-            line.show_text(wording.trigger(self._duty.trigger), Tone.ACCENT)
+        fields, line, wording = self._page.form.trigger, self._page.trigger.read_back, self._board.wording
+        if self.duty is not None and fields == self._page.opened.trigger:
+            line.show_text(wording.trigger(self.duty.trigger), Tone.ACCENT)
             return
         try:
-            trigger, conditions = fields.read(self._board.now)
+            trigger, conditions = fields.read(self._board.now, self._board.duties.makes_sense)
         except DutyError as error:  # it may only be half typed, so this is no alarm
             line.show_text(wording.wording.text(error.key, **error.values), Tone.MUTED)
         else:
@@ -192,15 +167,15 @@ class EditorWiring(QObject):
     def _save(self) -> None:
         duties, form, now = self._board.duties, self._page.form, self._board.now
         with self._page.problem.catching():
-            if self._duty is None:
-                before, duty = None, form.new_duty(now, duties.read_action, self._appearance.language)
+            if self.duty is None:
+                before, duty = None, form.new_duty(now, duties, self._appearance.language)
             else:
                 # It may have paused itself, lost its approval or been deleted while it was being edited.
                 duties.refresh()
-                standing = duties.standing(self._duty.id)
+                standing = duties.standing(self.duty.id)
                 before = standing.duty if standing else None
-                duty = before or _unapproved(self._duty)
-                duty = form.applied_to(duty, self._page.opened, now, duties.read_action)
+                duty = before or _unapproved(self.duty)
+                duty = form.applied_to(duty, self._page.opened, now, duties)
             if duty != before:
                 duties.save(duty)
             self.closed.emit(duty.id)

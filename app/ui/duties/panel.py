@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from PySide6.QtWidgets import QStackedWidget
-
 from app.ui.duties.details import Details
 from app.ui.duties.editor import DutyEditor
 from app.ui.duties.overview import Overview
+from app.ui.duties.parts import Pages
 from app.ui.look.appearance import Appearance
 
 
-class DutiesPanel(QStackedWidget):
+class DutiesPanel(Pages):
     def __init__(self, appearance: Appearance) -> None:
         super().__init__()
         self.overview = Overview(appearance)

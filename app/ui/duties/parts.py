@@ -6,18 +6,19 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
-from PySide6.QtWidgets import QFrame, QLayout
+from PySide6.QtWidgets import QFrame, QLayout, QStackedWidget, QWidget
 
 from app.core.duty_views import DutyView, has_just_failed
 from app.core.wording import Wording
 from app.storage.database import StorageError
-from app.ui.controls import Label, Part, PlainLabel, column, plain_tip, restyle, row, shortened
+from app.ui.controls import STRETCH, Label, Part, PlainLabel, column, plain_tip, restyle, row, shortened
 from app.ui.fields import Choice
 from app.ui.look.appearance import Appearance
 from app.ui.look.palette import Tone
 from scheduler.conditions import Reason
-from scheduler.duty import ArmWork, Duty, Remind, State
+from scheduler.duty import AddToList, ArmWork, Duty, Remind, State
 from scheduler.triggers import DutyError
 
 PAGE_MARGINS = (11, 4, 11, 8)
@@ -31,6 +32,8 @@ _ORDINARY = (Reason.NOT_DUE, Reason.AWAITING_TRIGGER, Reason.FINISHED, Reason.DI
 def icon_of(duty: Duty) -> str:
     if isinstance(duty.action, ArmWork):
         return "arm"
+    if isinstance(duty.action, AddToList):
+        return "checklist"
     return "duty-reminder" if isinstance(duty.action, Remind) else "duty-built-in"
 
 
@@ -112,6 +115,32 @@ class Problem(QFrame):
         self.line.show_text(text, Tone.DANGER)
         self.show()
         QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))
+
+
+class EmptyNote(QFrame):
+    """Says why there is little or nothing to list. Its advice is under the key with "_hint" added."""
+
+    def __init__(self, appearance: Appearance, key: str) -> None:
+        super().__init__()
+        self.title = Label(appearance, key, "strong", wrap=True)
+        self._hint = Label(appearance, f"{key}_hint", "muted", wrap=True)
+        for label in (self.title, self._hint):
+            label.setAlignment(Qt.AlignmentFlag.AlignHCenter)
+        self.setLayout(column(STRETCH, self.title, self._hint, STRETCH, margins=(20, 0, 20, 0)))
+        self.setMinimumHeight(1)  # it gives way in a low window
+
+    def set_key(self, key: str) -> None:
+        self.title.set_key(key)
+        self._hint.set_key(f"{key}_hint")
+
+
+class Pages(QStackedWidget):
+    def turn_to(self, page: QWidget, first: QWidget) -> None:
+        """If the keyboard was in one of the pages, it goes to `first`."""
+        had_focus = self.isAncestorOf(self.window().focusWidget() or self.window())
+        self.setCurrentWidget(page)
+        if had_focus:
+            first.setFocus()
 
 
 class WordedChoice(Choice):

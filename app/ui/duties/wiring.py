@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QObject, Qt, Signal
 
 from app.core.companion import Companion
 from app.core.events import DutyCard, Event
 from app.ui.chat.transcript import Insert
 from app.ui.duties.board import Board
 from app.ui.duties.card import DutyCardView
+from app.ui.duties.form import Form
 from app.ui.duties.pages import DetailsWiring, EditorWiring, OverviewWiring
 from app.ui.look.appearance import Appearance
 from app.ui.preferences import Preferences
 from app.ui.side.wiring import Start
 from app.ui.window import CONVERSATION, MainWindow
 from scheduler.duty import Duty
+from scheduler.triggers import Observed
 
 
 class DutiesWiring(QObject):
+    rule_editor_wanted = Signal(str)  # the id of a duty that the Watching panel edits
+
     def __init__(
         self,
         window: MainWindow,
@@ -36,12 +39,17 @@ class DutiesWiring(QObject):
         self._connect_pages()
         companion.subscribe(self._hear)
 
+    def open_details(self, duty_id: str) -> None:
+        self._window.open_side("duties")
+        if self._panel.currentWidget() is not self._panel.editor or not self._editor.is_touched:
+            self._show_details(duty_id)
+
     def _connect_pages(self) -> None:
         overview, details = self._panel.overview, self._panel.details
         overview.list.opened.connect(self._show_details)
-        overview.new_button.clicked.connect(lambda: self._show_editor(None))
+        overview.new_button.clicked.connect(lambda: self._show_editor(Form()))
         details.back_button.clicked.connect(self._show_overview)
-        details.edit_button.clicked.connect(lambda: self._show_editor(self._details.duty))
+        details.edit_button.clicked.connect(self._edit_shown)
         details.delete_button.clicked.connect(self._delete_shown)
         # Queued, since the page may find its duty gone in the very act of being shown.
         self._details.gone.connect(self._leave_details, Qt.ConnectionType.QueuedConnection)
@@ -56,20 +64,15 @@ class DutiesWiring(QObject):
 
     def _card(self, duty: Duty) -> DutyCardView:
         card = DutyCardView(self._appearance, self.board, duty)
-        card.details_wanted.connect(self._open_from_card)
+        card.details_wanted.connect(self.open_details)
         return card
 
-    def _open_from_card(self, duty_id: str) -> None:
-        self._window.open_side("duties")
-        if self._panel.currentWidget() is not self._panel.editor or not self._editor.is_touched:
-            self._show_details(duty_id)
-
     def _show_overview(self) -> None:
-        self._turn_to(self._panel.overview, self._panel.overview.list)
+        self._panel.turn_to(self._panel.overview, self._panel.overview.list)
 
     def _show_details(self, duty_id: str) -> None:
         if self._details.open(duty_id):
-            self._turn_to(self._panel.details, self._panel.details.back_button)
+            self._panel.turn_to(self._panel.details, self._panel.details.back_button)
         else:
             self._show_overview()
 
@@ -77,19 +80,19 @@ class DutiesWiring(QObject):
         if self._panel.currentWidget() is self._panel.details and self._details.duty is None:
             self._show_overview()
 
-    def _show_editor(self, duty: Duty | None) -> None:
-        self._editor.open(duty)
-        self._turn_to(self._panel.editor, self._panel.editor.action.text)
+    def _edit_shown(self) -> None:
+        if (duty := self._details.duty) is not None and isinstance(duty.trigger, Observed):
+            self.rule_editor_wanted.emit(duty.id)
+        elif duty is not None:
+            self._show_editor(duty)
+
+    def _show_editor(self, subject: Duty | Form) -> None:
+        self._editor.open(subject)
+        self._panel.turn_to(self._panel.editor, self._panel.editor.action.text)
         self._panel.editor.action.text.setFocus()
 
     def _delete_shown(self) -> None:
         if self._details.duty is not None:
             with self._panel.details.problem.catching():
-                self._overview.delete(self._details.duty.id)
+                self._panel.overview.undo.delete(self._details.duty.id)
                 self._show_overview()
-
-    def _turn_to(self, page: QWidget, first: QWidget) -> None:
-        had_focus = self._panel.isAncestorOf(self._window.focusWidget() or self._window)
-        self._panel.setCurrentWidget(page)
-        if had_focus:
-            first.setFocus()

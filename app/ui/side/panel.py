@@ -3,33 +3,46 @@
 from __future__ import annotations
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QButtonGroup, QFrame, QStackedWidget, QWidget
 
 from app.ui.checklist.panel import ChecklistPanel
-from app.ui.controls import STRETCH, Button, IconButton, column, row
+from app.ui.controls import STRETCH, IconButton, column, row
 from app.ui.duties.panel import DutiesPanel
 from app.ui.look.appearance import Appearance
+from app.ui.preferences import Preferences
 from app.ui.side.lab import LabPanel
+from app.ui.side.tab import TabButton
 from app.ui.side.timeline import Timeline
+from app.ui.watching.panel import WatchingPanel
 
 # Each tab's name, which is also its icon's and the key of its words, and its shortcut.
-TABS = {"checklist": "Ctrl+K", "duties": "Ctrl+U", "timeline": "Ctrl+T", "lab": "Ctrl+E"}
+TABS = {
+    "checklist": "Ctrl+K",
+    "duties": "Ctrl+U",
+    "watching": "Ctrl+I",
+    "timeline": "Ctrl+T",
+    "lab": "Ctrl+E",
+}
+_BESIDE_TABS = 50  # px: the margins, and the button that folds the panel
 
 
 class SidePanel(QFrame):
-    def __init__(self, appearance: Appearance) -> None:
+    def __init__(self, appearance: Appearance, preferences: Preferences) -> None:
         super().__init__()
         self.setObjectName("card")
         self.setMinimumWidth(340)
-        self.tabs = {name: Button(appearance, f"side.{name}", "sideTab") for name in TABS}
+        self.tabs = {name: TabButton(appearance, name, "sideTab") for name in TABS}
         self.fold_button = IconButton(appearance, "side.hide", "close")
         self.timeline = Timeline(appearance)
         self.lab = LabPanel(appearance)
         self.checklist = ChecklistPanel(appearance)
         self.duties = DutiesPanel(appearance)
+        self.watching = WatchingPanel(appearance, preferences)
         pages: dict[str, QWidget] = {
             "checklist": self.checklist,
             "duties": self.duties,
+            "watching": self.watching,
             "timeline": self.timeline,
             "lab": self.lab,
         }
@@ -41,6 +54,8 @@ class SidePanel(QFrame):
             tab.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
             self._group.addButton(tab, self._pages.addWidget(pages[name]))
         self._group.idToggled.connect(lambda: self._pages.setCurrentIndex(self._group.checkedId()))
+        self._group.idToggled.connect(self._fit_tabs)
+        appearance.language_changed.connect(self._fit_tabs)
         self.tabs["timeline"].setChecked(True)
         heading = row(*self.tabs.values(), STRETCH, self.fold_button, spacing=0, margins=(8, 0, 2, 0))
         self.setLayout(column(heading, self._pages, spacing=6, margins=(2, 6, 2, 8)))
@@ -48,3 +63,13 @@ class SidePanel(QFrame):
     @property
     def tab(self) -> str:
         return next(name for name, tab in self.tabs.items() if tab.isChecked())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_tabs()
+
+    def _fit_tabs(self) -> None:
+        """In a narrow panel, only the open tab has its words."""
+        has_room = sum(tab.width_with_words for tab in self.tabs.values()) <= self.width() - _BESIDE_TABS
+        for tab in self.tabs.values():
+            tab.show_words(has_room or tab.isChecked())

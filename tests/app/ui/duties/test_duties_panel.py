@@ -1,4 +1,5 @@
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from PySide6.QtCore import Qt
@@ -30,7 +31,7 @@ async def test_the_list_puts_live_duties_first_and_is_searched_and_filtered(open
     async with open_scene() as scene:
         home, overview = scene.home, scene.overview
         await until(lambda: titles(scene) == BUILT_IN)
-        assert overview.empty_title.text() == "No duties of your own yet"
+        assert overview.empty.title.text() == "No duties of your own yet"
         home.duties.save(Duty(Every(3600), Remind("stretch"), state=State.PAUSED))
         home.duties.save(Duty(Once(home.clock.now() + timedelta(seconds=5)), Remind("tea")))
         await home.say("every hour wave")
@@ -46,7 +47,7 @@ async def test_the_list_puts_live_duties_first_and_is_searched_and_filtered(open
             assert titles(scene) == expected
         enter(overview.search, "stretch")
         await until(lambda: overview.empty.isVisible())
-        assert (titles(scene), overview.empty_title.text()) == ([], "No duty matches")
+        assert (titles(scene), overview.empty.title.text()) == ([], "No duty matches")
 
 
 async def test_a_page_says_why_a_duty_waits_and_runs_it_by_hand(open_scene):
@@ -80,7 +81,7 @@ async def test_a_deletion_is_undone_and_a_built_in_duty_stays(open_scene):
         assert (home.own, titles(scene)) == ([], BUILT_IN)
         QTest.keyClick(overview.list, Qt.Key.Key_Delete)
         assert "not deleted" in overview.problem.line.words
-        click(overview.undo_button)
+        click(overview.undo.button)
         assert [each.duty for each in home.own] == [duty]
 
 
@@ -130,5 +131,5 @@ async def test_a_new_time_ends_the_approval(open_scene, meanwhile):
 def test_the_form_reads_back_the_duty_that_it_shows(trigger):
     conditions = Conditions((WindowMode.BALL,), Hours.read("22:00-06:30"), outside_conversation=True)
     duty, now = Duty(trigger, Remind("look"), conditions, cooldown=90), Calendar().now()
-    made = Form.of(duty, now).new_duty(now, None, "en")
+    made = Form.of(duty, now).new_duty(now, SimpleNamespace(makes_sense=None), "en")
     assert vars(made) | {"id": duty.id} == vars(duty)
