@@ -27,7 +27,7 @@ _PARSED_AT_ONCE = 300  # characters; more could hold the event loop up for long 
 
 
 def load_grammars() -> None:
-    """Ahead of the first sentence, which could else hold the loop up while a duty moves the arm. It blocks."""
+    """Or the first sentence could hold the loop up while a duty moves the arm. It blocks."""
     for sentence in ("tomorrow at nine put the red cube in the box", "明天九点把红色方块放进盒子"):
         read_order(sentence, datetime.now(UTC))
         parse(sentence)
