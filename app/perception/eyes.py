@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import asyncio
 import logging
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
 
 from app.cameras.simulated_source import SimulatedSource
 from app.cameras.source import CameraError, FrameSource
@@ -21,6 +21,7 @@ from robot.phrase import Phrase
 from robot.world.desk import Desk
 from robot.world.sightings import Correction
 from vision.desk.camera import Calibration
+from vision.frames import Frame
 
 log = logging.getLogger(__name__)
 
@@ -47,7 +48,7 @@ class Eyes:
             clock,
         )
         self.arm = SeeingArm(body, self._observer, lambda phrase: Wording(bulletin.language).say(phrase))
-        self._wants_camera = False
+        self._wants_camera = self._is_set_aside = False
         self._listeners: list[tuple[Listener, bool]] = []
         self._watch: asyncio.Task[None] | None = None
         self._observer.on_glimpse = self._tell
@@ -63,6 +64,21 @@ class Eyes:
     def by_camera(self, by_camera: bool) -> None:
         self._wants_camera = by_camera
         self._switch()
+
+    @contextmanager
+    def set_aside(self) -> Iterator[None]:
+        """Meanwhile tasks do not go by the camera, so that the arm can move to calibrate it."""
+        self._is_set_aside = True
+        self._switch()
+        try:
+            yield
+        finally:
+            self._is_set_aside = False
+            self._switch()
+
+    def vet_with(self, vet: Callable[[Frame], Awaitable[None]]) -> None:
+        """It sees each picture before the detector does, and refuses one by raising CameraError."""
+        self._observer.vet = vet
 
     @property
     def source(self) -> FrameSource:
@@ -147,8 +163,9 @@ class Eyes:
             self._switch()
 
     def _switch(self) -> None:
-        if self._wants_camera != self.arm.is_seeing and not self.is_arm_busy():
-            self.arm.is_seeing = self._wants_camera
+        is_wanted = self._wants_camera and not self._is_set_aside
+        if is_wanted != self.arm.is_seeing and not self.is_arm_busy():
+            self.arm.is_seeing = is_wanted
             self._keep_watch()
             self.arm.on_change()
 

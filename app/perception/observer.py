@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import itertools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -59,6 +59,7 @@ class Observer:
         """`posture` gives the joints as measured and as commanded."""
         self.source, self.searcher, self.calibration = source, searcher, STANDARD
         self.on_glimpse: Callable[[Glimpse], None] = lambda glimpse: None
+        self.vet: Callable[[Frame], Awaitable[None]] = lambda frame: asyncio.sleep(0)  # may raise CameraError
         self.scene: Callable[[], Sequence[Thing]] = tuple  # for names and flags; asked at the first picture
         self._arm, self._posture, self._clock = arm, posture, clock
         self._one_at_a_time = asyncio.Lock()
@@ -67,6 +68,8 @@ class Observer:
     def start_afresh(self) -> None:
         self.latest: Glimpse | None = None
         self.tracker = Tracker()
+        self._found: set[str] = set()  # the ids of what has been seen with the arm in this posture:
+        self._found_from: Joints = ()
         self._hand = Hand(self._arm, self.tracker)
         self.desk = self.tracker.desk(*self._posture())
 
@@ -99,7 +102,8 @@ class Observer:
         self.follow_arm()
         tracker, grips, before = self.tracker, self._hand.grips, self.desk
         frame = await self._picture()
-        calibration = _fitted(self.calibration, frame)
+        await self.vet(frame)
+        calibration = fitted(self.calibration, frame)
         is_steady = math.dist(before.joints, self.desk.joints) < _STILL
         hulls = _hulls(before) + (() if is_steady else _hulls(self.desk))
         view = await self.searcher.search(frame, calibration, hulls, anew=tracker.is_undecided)
@@ -108,15 +112,29 @@ class Observer:
         last = self.latest
         if last and view is last.view and self.desk == last.desk and not tracker.is_undecided:
             return replace(last, frame=frame, changes=(), is_first=False)
-        is_first, ids, changes = not tracker.pictures, dict[int, str](), tuple[Change, ...]()
-        if grips == self._hand.grips:  # or the picture is older than what the hand has done since
-            exposure_of = Vantage(before, calibration, view.intrusions).exposure_of
-            sightings = tuple(map(_sighting_of, view.detections))
-            is_steady &= math.dist(before.joints, self.desk.joints) < _STILL
-            ids, changes = tracker.see(Sight(sightings, self.eye, exposure_of, is_steady))
-            self.follow_arm()
-        named = tuple(ids.get(index) for index in range(len(view.detections)))
-        return Glimpse(frame, calibration, view, named, self.desk, changes, is_first)
+        if grips != self._hand.grips:  # the picture is older than what the hand has done since
+            return Glimpse(frame, calibration, view, (None,) * len(view.detections), self.desk, (), False)
+        is_first = not tracker.pictures
+        ids, changes = self._take_in(view, calibration, before)
+        return Glimpse(frame, calibration, view, ids, self.desk, changes, is_first)
+
+    def _take_in(
+        self, view: View, calibration: Calibration, before: Desk
+    ) -> tuple[tuple[str | None, ...], tuple[Change, ...]]:
+        has_arm_moved = not self._found_from or math.dist(before.joints, self._found_from) > _STILL
+        if has_arm_moved:
+            self._found, self._found_from = set(), before.joints
+        sight = Sight(
+            tuple(map(_sighting_of, view.detections)),
+            self.eye,
+            Vantage(before, calibration, view.intrusions, self._found).exposure_of,
+            is_steady=math.dist(before.joints, self.desk.joints) < _STILL,
+            has_arm_moved=has_arm_moved,
+        )
+        ids, changes = self.tracker.see(sight)
+        self._found.update(ids.values())
+        self.follow_arm()
+        return tuple(ids.get(index) for index in range(len(view.detections))), changes
 
     async def _picture(self) -> Frame:
         picture = asyncio.ensure_future(self.source.picture())
@@ -131,7 +149,7 @@ class Observer:
             patience.cancel()
 
 
-def _fitted(calibration: Calibration, frame: Frame) -> Calibration:
+def fitted(calibration: Calibration, frame: Frame) -> Calibration:
     """A calibration holds for any size of the same picture, but not for another crop of it."""
     (height, width, _), lens = frame.shape, calibration.lens
     if (width, height) == (lens.width, lens.height):

@@ -14,8 +14,9 @@ from app.cameras.simulated import SimulatedCamera
 from robot.arm.simulation.hulls import arm_hulls
 from robot.arm.so101 import HOME
 from robot.world.desk import Desk
-from tests.vision.calibration.rigs import ARM, album_of, bumped, touches_of, true_error, with_hand
+from tests.vision.calibration.rigs import ARM, album_of, bumped, touches_of, with_hand
 from tests.vision.desk.desks import DESK_COLORS, any_camera, any_room, desk_of
+from vision.calibration.judging import true_error
 from vision.calibration.markers import find_sheet
 from vision.calibration.mockup import with_laid_sheet
 from vision.calibration.probes import sign
@@ -91,8 +92,9 @@ def measure_calibrating(camera, count, rng, noise):
     for name, values in rows.items():
         true, reported, blame = np.transpose(values)
         print(
-            f"{name}: n {len(true)}, true mm median {np.median(true):.2f} max {true.max():.2f}, reported median "
-            f"{np.median(reported):.2f}, called good but over 3 mm {np.sum((reported <= 3) & (true > 3))}, "
+            f"{name}: n {len(true)}, true mm median {np.median(true):.2f} max {true.max():.2f}, "
+            f"reported median {np.median(reported):.2f}, "
+            f"called good but over 3 mm {np.sum((reported <= 3) & (true > 3))}, "
             f"bad click named rightly or none {blame.sum():.0f}"
         )
     print("refused:", dict(refused))

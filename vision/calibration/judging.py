@@ -26,6 +26,12 @@ def misses(calibration: Calibration, points: Array, pixels: Array) -> Array:
     return np.asarray(1000 * np.linalg.norm(np.array(placed) - points, axis=1))
 
 
+def true_error(calibration: Calibration, mount: Calibration) -> float:
+    """In millimetres over the workspace, for a camera whose real lens and pose are known."""
+    points = workspace_in_view(mount)
+    return rms(misses(calibration, points, mount.project(points)))
+
+
 def rms(values: Array) -> float:
     return float(np.sqrt(np.mean(np.square(values))))
 

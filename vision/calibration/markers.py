@@ -65,7 +65,9 @@ def find_sheet(frame: Frame) -> SheetView | None:
 
 
 def _corners(grey: Frame) -> tuple[Array, Array]:
-    pixels, ids, _, _ = cv2.aruco.CharucoDetector(_board()).detectBoard(grey)
+    patient = cv2.aruco.CharucoParameters()  # from across a desk, few markers are sharp enough to read
+    patient.minMarkers, patient.tryRefineMarkers = 1, True
+    pixels, ids, _, _ = cv2.aruco.CharucoDetector(_board(), patient).detectBoard(grey)
     if ids is None or not len(ids):
         return np.empty((0, 2)), np.empty((0, 2))
     return CORNERS[np.ravel(ids)], np.asarray(pixels, dtype=float).reshape(-1, 2)

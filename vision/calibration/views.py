@@ -10,7 +10,7 @@ import numpy as np
 from vision.calibration.sheet import SheetView
 
 LEAST_TILT = math.radians(20)
-_NEAR_CORNER = 0.25  # of the picture's width and height
+NEAR_CORNER = 0.25  # of the picture's width and height
 _LARGE = 0.3  # of the picture's width
 _HELD_STILL = 0.003  # of the picture's width, between two pictures
 
@@ -46,7 +46,7 @@ LEANING_OF = {
 def grants(view: SheetView, wish: Wish) -> bool:
     shares = view.pixels / view.size
     if wish in CORNER_OF:
-        return bool((np.abs(shares - CORNER_OF[wish]) < _NEAR_CORNER).all(axis=1).any())
+        return bool((np.abs(shares - CORNER_OF[wish]) < NEAR_CORNER).all(axis=1).any())
     if wish in LEANING_OF:
         return bool(np.dot(view.tilt, LEANING_OF[wish]) > LEAST_TILT)
     return bool(np.ptp(shares[:, 0]) > _LARGE)

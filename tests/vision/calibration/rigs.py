@@ -8,7 +8,7 @@ import numpy as np
 
 from robot.arm.kinematics import HandPose
 from robot.arm.so101 import HOME, So101
-from vision.calibration.judging import misses, rms, workspace_in_view
+from vision.calibration.judging import true_error
 from vision.calibration.markers import find_sheet
 from vision.calibration.mockup import held, with_held_sheet
 from vision.calibration.results import DegenerateError
@@ -17,12 +17,6 @@ from vision.calibration.views import Album
 from vision.desk.camera import Calibration, as_vector
 
 ARM = So101()
-
-
-def true_error(calibration, mount):
-    """Millimetres, as a root mean square over the workspace in view."""
-    points = workspace_in_view(mount)
-    return rms(misses(calibration, points, mount.project(points)))
 
 
 def album_of(frame, lens, noise, spoil=lambda picture: picture):
