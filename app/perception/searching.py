@@ -16,7 +16,6 @@ _CHANGED = 14  # levels of 255 by which a block differs once an edge has moved a
 
 class Searcher:
     def __init__(self, *, in_process: bool) -> None:
-        self.searches = 0
         self._detector = InProcess(_Detector) if in_process else Worker(_Detector, name="The detector")
         self._last: tuple[Frame, Calibration, View] | None = None
 
@@ -31,7 +30,6 @@ class Searcher:
                 return view
         view = await self._detector.call(_Detector.detect, frame, calibration, hulls)
         self._last = frame, calibration, view
-        self.searches += 1
         return view
 
     def close(self) -> None:

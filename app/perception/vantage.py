@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 import numpy as np
 
 from robot.arm.simulation.sightlines import Sightlines
@@ -15,13 +17,19 @@ _FINDABLE = 0.6  # the share of a thing that has to show
 
 
 class Vantage:
-    def __init__(self, desk: Desk, calibration: Calibration, intrusions: tuple[Outline, ...]) -> None:
+    def __init__(
+        self, desk: Desk, calibration: Calibration, intrusions: tuple[Outline, ...], found: Collection[str]
+    ) -> None:
+        """The things that were `found` with the arm as it is now cannot be too far behind it."""
+        self._found = found
         self._desk, self._calibration, self._intrusions = desk, calibration, intrusions
         self._sightlines = Sightlines(desk, as_vector(calibration.eye))
 
     def exposure_of(self, thing: Thing) -> Exposure:
-        if not self._is_in_picture(thing) or self._sightlines.is_behind_arm(thing):
+        if not self._is_in_picture(thing) or self._desk.cover_of(thing):
             return Exposure.HIDDEN
+        if self._sightlines.is_behind_arm(thing):
+            return Exposure.PART if thing.id in self._found else Exposure.BEHIND_ARM
         share = self._sightlines.share_in_view(thing)
         if share < _FINDABLE:
             return Exposure.HIDDEN

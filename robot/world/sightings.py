@@ -23,7 +23,12 @@ class Exposure(Enum):
 
     WHOLE = auto()
     PART = auto()  # enough to be found, but not to be measured
-    HIDDEN = auto()  # it is no surprise if it is not found
+    BEHIND_ARM = auto()
+    HIDDEN = auto()
+
+    @property
+    def may_be_missed(self) -> bool:
+        return self in (Exposure.BEHIND_ARM, Exposure.HIDDEN)
 
 
 @dataclass(frozen=True)
@@ -33,7 +38,8 @@ class Sight:
     sightings: tuple[Sighting, ...]
     eye: Point  # where it was taken from
     exposure_of: Callable[[Thing], Exposure]
-    is_steady: bool = True  # the arm stood still
+    is_steady: bool = True  # the arm stood still while it was taken
+    has_arm_moved: bool = False  # since the picture before, and so may have uncovered something
 
 
 class Happening(StrEnum):

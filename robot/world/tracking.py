@@ -84,15 +84,14 @@ class Tracker:
         sightings = dict(enumerate(sight.sightings))
         waiting = [track for name, track in self._tracks.items() if name != self.held]
         exposures = {track: sight.exposure_of(track.thing) for track in waiting}
-        hidden = {
-            track for track in waiting if exposures[track] is Exposure.HIDDEN and not track.is_ruled_out
-        }
+        hidden = {track for track in waiting if exposures[track].may_be_missed and not track.is_ruled_out}
+        staying_put = {track for track in hidden if not _may_have_left(track, exposures[track], sight)}
         for index, members in list(_merged(sightings, waiting)):
             del sightings[index]
             for track in members:
                 track.confirm(self.pictures)
                 waiting.remove(track)
-        pairs = self._recognise(sightings, waiting, hidden, sight)
+        pairs = self._recognise(sightings, waiting, staying_put, sight)
         fresh = {
             index: each
             for index, each in sightings.items()
@@ -118,7 +117,7 @@ class Tracker:
         return ids, tuple(changes)
 
     def _recognise(
-        self, sightings: dict[int, Sighting], waiting: list[Track], hidden: set[Track], sight: Sight
+        self, sightings: dict[int, Sighting], waiting: list[Track], staying_put: set[Track], sight: Sight
     ) -> dict[int, Track]:
         """First by place and colour, then by looks anywhere, and last by place and shape."""
 
@@ -133,11 +132,10 @@ class Tracker:
 
         def elsewhere(index: int, track: Track) -> float | None:
             seen = sightings[index]
-            may_have_left = track not in hidden or track.is_unseen  # else this is its twin
             is_alike = looks_like(seen.thing, track.as_seen) or (
                 not seen.is_clear and sight.is_steady and seen.thing.color == track.as_seen.color
             )
-            return offset(index, track) if may_have_left and is_alike else None
+            return offset(index, track) if is_alike and track not in staying_put else None
 
         def misread(index: int, track: Track) -> float | None:
             seen, known = sightings[index].thing, track.as_seen
@@ -254,13 +252,19 @@ def _level(thing: Thing) -> tuple[bool, float]:
     return thing.kind.is_movable, thing.position[2]
 
 
+def _may_have_left(track: Track, exposure: Exposure, sight: Sight) -> bool:
+    """Whether a look-alike elsewhere is this hidden thing and not its twin. A flag is not put at stake."""
+    is_flagged = track.thing.fragile or track.thing.hazard
+    return track.is_unseen or (exposure is Exposure.BEHIND_ARM and not sight.has_arm_moved and not is_flagged)
+
+
 def _is_piece(sighting: Sighting, exposures: dict[Track, Exposure]) -> bool:
     """Whether it is part of a known thing: cut off by something in front, or lying in a shadow."""
     seen = sighting.thing
     return any(
         track.as_seen.color == seen.color
         and track.thing.distance_from(*seen.xy) < VAGUE
-        and (exposure is Exposure.HIDDEN or not sighting.is_clear or seen.height < _FLAT)
+        and (exposure.may_be_missed or not sighting.is_clear or seen.height < _FLAT)
         for track, exposure in exposures.items()
     )
 
