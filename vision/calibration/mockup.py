@@ -60,8 +60,8 @@ def _pasted(
     is_paper = (shade >= _BLACK - 1).astype(np.uint8)
     for outline in in_front:
         cv2.fillConvexPoly(is_paper, cv2.convexHull(outline.round().astype(np.int32)), (0,))
-    light = cv2.GaussianBlur(shade.astype(np.float32), (0, 0), _BLUR)
-    light += _NOISE * random.standard_normal(light.shape, np.float32)
+    noise = _NOISE * random.standard_normal(shade.shape, np.float32)
+    light = cv2.GaussianBlur(shade.astype(np.float32), (0, 0), _BLUR) + noise
     picture = frame.copy()
     np.copyto(
         picture, np.clip(light + 0.5, 0, 255).astype(np.uint8)[..., None], where=is_paper[..., None] > 0

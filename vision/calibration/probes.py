@@ -36,7 +36,7 @@ class Slides:
     places: Array
     directions: Array
     lengths: Array
-    textured: float  # the share of all probes that have any texture now, the same or not
+    replaced: float  # the share of all probes in whose place there is now another texture
 
 
 def sign(frame: Frame, hidden: Sequence[Array]) -> Signature:
@@ -79,8 +79,8 @@ def slides(frame: Frame, signature: Signature) -> Slides:
     found = np.flatnonzero((best > _ALIKE) & (best - second > _UNRIVALLED))
     at = found, peaks[found].argmax(axis=1)
     between = (after[at] - before[at]) / (2 * (2 * middle[at] - before[at] - after[at]))
-    textured = float(np.mean(now[:, _REACH].std(axis=1) > faintest))
-    return Slides(places[found], _directions(angles[found]), at[1] + 1 - _REACH + between, textured)
+    replaced = float(np.mean((now[:, _REACH].std(axis=1) > faintest) & (likeness[:, _REACH] < _ALIKE)))
+    return Slides(places[found], _directions(angles[found]), at[1] + 1 - _REACH + between, replaced)
 
 
 def _detail(frame: Frame) -> tuple[Array, float]:

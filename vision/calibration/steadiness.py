@@ -14,6 +14,7 @@ from vision.desk.camera import Array, Calibration
 from vision.frames import Frame
 
 TOLERANCE = 2.0  # mm on the desk; under 3, so that a nudge of 3 is caught though it be measured low
+_MOST_DOUBT = 0.7  # mm, as a standard deviation, for saying that it has not moved
 _NUDGE = np.array([0.02] * 3 + [0.01] * 3)  # rad and m: the size of motion that is expected
 _PRECISION = 0.2  # pixels, of one probe
 _AGREEING = 0.5  # pixels
@@ -21,7 +22,7 @@ _SLID = 0.7  # pixels
 _FEWEST = 6  # probes
 _OUTNUMBERING = 3
 _WIDESPREAD = 0.4  # of the picture's width
-_TRIALS = 300
+_TRIALS, _REFITS = 200, 4
 _RICH = 0.4  # probes for each tile of the picture
 _GONE = 0.12  # of the probes
 _FARTHEST = 3.0  # m
@@ -41,7 +42,7 @@ def check(frame: Frame, signature: Signature, calibration: Calibration) -> Stead
     if (
         steadiness.verdict is not Verdict.MOVED
         and is_rich
-        and found.textured > 0.5
+        and found.replaced > 0.5
         and agreeing < _GONE * count
     ):
         return Steadiness(Verdict.STRANGE)
@@ -62,16 +63,17 @@ def _judged(found: Slides, camera: Calibration) -> tuple[int, Steadiness]:
     agrees, is_still = np.abs(rates @ motion - lengths) < _AGREEING, np.abs(lengths) < _AGREEING
     witnesses = found.places[agrees & (np.abs(lengths) > _SLID)]
     millimetres = rms(np.linalg.norm(on_desk @ motion, axis=1))
-    is_borne_out = len(witnesses) >= max(_FEWEST, _OUTNUMBERING * np.sum(is_still & ~agrees))
-    if is_borne_out and np.hypot(*np.ptp(witnesses, axis=0)) > _WIDESPREAD * WIDTH:
-        verdict = Verdict.MOVED if millimetres > TOLERANCE else Verdict.STILL
-        return int(agrees.sum()), Steadiness(verdict, millimetres)
+    is_outnumbering = len(witnesses) >= max(_FEWEST, _OUTNUMBERING * np.sum(is_still & ~agrees))
+    is_borne_out = is_outnumbering and np.hypot(*np.ptp(witnesses, axis=0)) > _WIDESPREAD * WIDTH
+    if is_borne_out and millimetres > TOLERANCE:
+        return int(agrees.sum()), Steadiness(Verdict.MOVED, millimetres)
 
     # Grain that runs one way says nothing of a slide along it.
-    spread = np.linalg.inv(rates[is_still].T @ rates[is_still] / _PRECISION**2 + np.eye(6))
+    holding = rates[agrees if is_borne_out else is_still]
+    spread = np.linalg.inv(holding.T @ holding / _PRECISION**2 + np.eye(6))
     doubt = np.sqrt(np.einsum("pkm,mn,pkn->", on_desk, spread, on_desk) / len(on_desk))
-    is_sure = is_still.sum() >= _FEWEST and doubt < TOLERANCE / 2
-    return int(is_still.sum()), Steadiness(Verdict.STILL if is_sure else Verdict.UNSURE)
+    is_sure = len(holding) >= _FEWEST and doubt < _MOST_DOUBT
+    return len(holding), Steadiness(Verdict.STILL if is_sure else Verdict.UNSURE)
 
 
 def _flow(camera: Calibration, points: Array) -> Array:
@@ -94,18 +96,12 @@ def _displacement(camera: Calibration) -> Array:
 def _consensus(rates: Array, lengths: Array) -> Array:
     """The motion that most probes agree on. Those that alone tell of some direction are tried most."""
     leverage = np.einsum("pm,mn,pn->p", rates, np.linalg.inv(rates.T @ rates + np.eye(6)), rates)
-    samples = np.random.default_rng(0).choice(len(rates), (_TRIALS, 6), p=leverage / leverage.sum())
-    motions = np.vstack([np.zeros(6), _fitted(rates[samples], lengths[samples])])
-    losses = np.minimum(np.abs(motions @ rates.T - lengths), _AGREEING).sum(axis=1)
-    motion = motions[losses.argmin()]
-    for _ in range(3):
-        agrees = np.abs(rates @ motion - lengths) < _AGREEING
-        motion = _fitted(rates[agrees], lengths[agrees])
-    return np.asarray(motion)
-
-
-def _fitted(rates: Array, lengths: Array) -> Array:
-    """The smallest motion that fits; for one set of probes, or for many."""
-    transposed = rates.swapaxes(-1, -2)
-    normal = transposed @ rates + _PRECISION**2 * np.eye(6)
-    return np.asarray(np.linalg.solve(normal, transposed @ lengths[..., None])[..., 0])
+    chosen = np.random.default_rng(0).multinomial(6, leverage / leverage.sum(), _TRIALS) > 0
+    chosen[0] = np.abs(lengths) < _AGREEING
+    products = (rates[:, :, None] * rates[:, None]).reshape(len(rates), -1)
+    for _ in range(_REFITS):  # each time to the smallest motion that fits
+        normals = (chosen @ products).reshape(-1, 6, 6) + _PRECISION**2 * np.eye(6)
+        motions = np.linalg.solve(normals, ((chosen * lengths) @ rates)[..., None])[..., 0]
+        off = np.abs(motions @ rates.T - lengths)
+        chosen = off < _AGREEING
+    return np.asarray(motions[np.square(np.minimum(off, _AGREEING)).sum(axis=1).argmin()])

@@ -124,8 +124,8 @@ class Keeper:
         now, turned = await asyncio.to_thread(
             lambda: (arm_hulls(joints), arm_hulls(tuple(angle + 1 for angle in joints)))
         )
-        hidden = [calibration.project(outline) for outline in (*set(now) - set(turned), *covers)]
-        return await self.surveyor.call(Survey.sign, frame, hidden)
+        arm = [calibration.project(hull) for hull in now if hull not in turned]
+        return await self.surveyor.call(Survey.sign, frame, [*arm, *map(calibration.project, covers)])
 
     async def keep(self, record: Calibrated) -> None:
         """Raises StorageError, and nothing has then changed."""

@@ -140,7 +140,7 @@ class Picture(QWidget):
             painter.drawEllipse(transform.map(QPointF(x, y)), 3, 3)
 
     def _paint_mark(self, painter: QPainter, at: QPointF) -> None:
-        arms = [QLineF(at + 3 * QPointF(*way), at + 16 * QPointF(*way)) for way in _ARROWS.values()]
+        arms = [QLineF(at + QPointF(*way) * 3, at + QPointF(*way) * 16) for way in _ARROWS.values()]
         for pen in (QPen(_OUTLINE, 3.5), QPen(_FOUND, 1.5)):
             painter.setPen(pen)
             painter.drawLines(arms)
