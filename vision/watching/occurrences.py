@@ -76,23 +76,16 @@ def _keeps_company(old: Line, before: Sequence[Line], new: Line, after: Sequence
     then, now = _neighbours(old, before), _neighbours(new, after)
     pairs = [(abs(a - b), one, other) for a, one in then for b, other in now if a * b > 0]
     if pairs:
-        return any(slip < old.box.height / 3 and _are_alike(a.text, b.text) for slip, a, b in pairs)
-    has_parted = any(_is_elsewhere(line, after) for _, line in then) or any(
-        _is_elsewhere(line, before) for _, line in now
-    )
-    return False if has_parted else None
+        return any(slip < old.box.height / 3 and _are_alike(one, other) for slip, one, other in pairs)
+    was_first_and_is_last = then and now and then[0][0] > 0  # whereas a log scrolls upwards
+    return False if was_first_and_is_last else None
 
 
-def _is_elsewhere(line: Line, others: Sequence[Line]) -> bool:
-    twins = [other for other in others if _are_alike(line.text, other.text)]
-    return bool(twins) and not any(twin.lies_in(line.box) for twin in twins)
-
-
-def _neighbours(line: Line, lines: Sequence[Line]) -> list[tuple[float, Line]]:
+def _neighbours(line: Line, lines: Sequence[Line]) -> list[tuple[float, str]]:
     """Other text just above or below that starts about where it does, each with how far down it is."""
     reach = NEIGHBOURHOOD * line.box.height
     return [
-        (drop, other)
+        (drop, other.text)
         for other in lines
         if line.box.height / 2 < abs(drop := other.box.centre[1] - line.box.centre[1]) < reach
         and abs(other.box.left - line.box.left) < reach
