@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.camera.light import CLIPPED, Expectation, Mask, gains
+from vision.camera.light import CLIPPED, Expectation, Mask, Picture, gains
 from vision.frames import Frame, Region, merged
 from vision.watching.gate import Changes
 
@@ -31,12 +31,18 @@ _BAND = 4  # the arm is cut out of a region in bands of this height
 class CameraGate:
     """Implements `Gate`. `silhouette` tells where the arm is in the frame that is about to be shown."""
 
+    _arm: Silhouette
+    _before: Picture  # behind the arm, as it was last seen
+    _was_clipped: Mask
+    _is_known: Mask  # False where the arm has been in the way from the start
+    _unread: Mask  # changed, though perhaps only by the arm's shadow
+
     def __init__(self, silhouette: Callable[[], Silhouette] = tuple) -> None:
         self._silhouette = silhouette
         self._shape: tuple[int, ...] = ()
 
     def changes(self, frame: Frame) -> Changes:
-        arm = self._silhouette()
+        arm = tuple(self._silhouette())
         if frame.shape != self._shape:
             self._begin(frame, arm)
             return Changes()
@@ -65,7 +71,7 @@ class CameraGate:
         self._unread = np.zeros_like(self._is_known)
         self._arm, self._waited = arm, 0
 
-    def _scaled(self, frame: Frame) -> NDArray[np.float32]:
+    def _scaled(self, frame: Frame) -> Picture:
         rows, columns = (extent // self._factor for extent in frame.shape[:2])
         whole_cells = frame[: rows * self._factor, : columns * self._factor]
         return cv2.resize(whole_cells, (columns, rows), interpolation=cv2.INTER_AREA).astype(np.float32)

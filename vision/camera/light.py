@@ -15,6 +15,7 @@ _STRIDE = 4  # only so many pixels apart are sampled
 _UNEVEN = 0.15  # the most by which a row's or a column's gain may differ from the whole picture's
 _FAR_OUT = 9.0  # beyond any logarithm of a ratio of levels
 _DEEPEST_SHADE = 0.4  # of the light is left in a shadow
+_TINGE = 0.2  # of a shadow's depth, by which a colour may be off: it is lit by other lamps
 
 # What counts as no difference:
 _LEVELS = 7.0
@@ -25,16 +26,17 @@ _SHARE_OF_EDGE = 0.2  # of the contrast nearby, since a stand trembles and a len
 
 def gains(before: Picture, now: Picture, is_usable: Mask) -> Picture:
     """For each pixel and colour: exposure and white balance, bands of flicker, and light from one side."""
-    rows, columns = np.s_[:, ::_STRIDE], np.s_[::_STRIDE]
-    is_telling = is_usable[..., None] & (np.maximum(before, now) < CLIPPED)
-    ratios = cv2.log(cv2.divide(now + _DARK, before + _DARK))
+    ratios = np.log((now + _DARK) / (before + _DARK))
+    is_telling = is_usable & (_brightest(np.maximum(before, now)) < CLIPPED)
     sparse = np.s_[::_STRIDE, ::_STRIDE]
-    overall = _median(ratios[sparse].reshape(-1, 3), is_telling[sparse].reshape(-1, 3))
-    by_row = _median((ratios[rows] - overall).swapaxes(0, 1), is_telling[rows].swapaxes(0, 1))
-    by_row = overall + np.clip(by_row, -_UNEVEN, _UNEVEN)[:, None]
-    by_column = np.clip(_median(ratios[columns] - by_row[columns], is_telling[columns]), -_UNEVEN, _UNEVEN)
-    by_column = cv2.blur(by_column[None], (len(by_column) // 4 | 1, 1))
-    return np.asarray(np.exp(by_row) * np.exp(by_column), np.float32)
+    counts = np.repeat(is_telling[sparse].reshape(-1, 1), 3, axis=1)
+    overall = _median(ratios[sparse].reshape(-1, 3), counts)
+    uneven = cv2.transform(ratios, np.full((1, 3), 1 / 3)).reshape(is_usable.shape) - overall.mean()
+    is_telling &= np.abs(uneven) < _UNEVEN
+    by_row = _median(uneven.T[::_STRIDE], is_telling.T[::_STRIDE])[:, None]
+    by_column = _median((uneven - by_row)[::_STRIDE], is_telling[::_STRIDE])
+    smooth = cv2.blur(by_column[None], (len(by_column) // 4 | 1, 1))
+    return np.asarray(np.exp(by_row + smooth)[..., None] * np.exp(overall), np.float32)
 
 
 class Expectation:
@@ -47,7 +49,7 @@ class Expectation:
         self._tolerance = max(_LEVELS, _DEVIATIONS * noise) + _SHARE * levels + _SHARE_OF_EDGE * edges
 
     def broken(self) -> Mask:
-        return self._departures(self._levels)
+        return self._departures(self._levels, self._tolerance)
 
     def broken_beyond_shade(self) -> Mask:
         """Where no shadow, coming or going, would explain it: the hue changed, or the level too much."""
@@ -55,12 +57,17 @@ class Expectation:
         red, green, blue = np.moveaxis(ratios, -1, 0)
         middle = np.clip(red, np.minimum(green, blue), np.maximum(green, blue))
         shade = np.clip(middle, _DEEPEST_SHADE, 1 / _DEEPEST_SHADE)
-        return self._departures(self._levels * shade[..., None])
+        tinge = _TINGE * np.abs(shade - 1) * _brightest(self._levels)
+        return self._departures(self._levels * shade[..., None], self._tolerance + tinge[..., None])
 
-    def _departures(self, levels: Picture) -> Mask:
+    def _departures(self, levels: Picture, tolerance: NDArray[np.floating]) -> Mask:
         surplus = self._now - np.minimum(levels, 255)
-        is_off = (surplus < -self._tolerance) | ((surplus > self._tolerance) & ~self._was_clipped)
+        is_off = (surplus < -tolerance) | ((surplus > tolerance) & ~self._was_clipped)
         return np.asarray(is_off[..., 0] | is_off[..., 1] | is_off[..., 2])
+
+
+def _brightest(picture: Picture) -> Picture:
+    return np.maximum(np.maximum(picture[..., 0], picture[..., 1]), picture[..., 2])
 
 
 def _median(values: NDArray[np.floating], counts: Mask) -> Picture:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QObject
@@ -10,6 +11,7 @@ from PySide6.QtCore import QObject
 from app.core.calibration.keeper import Standing
 from app.core.camera_naming import NamingError, suggest_name
 from app.core.companion import Companion
+from app.perception.observer import Glimpse
 from app.ui.camera.marks import marks_of
 from app.ui.camera.page import CameraPage
 from app.ui.look.appearance import Appearance
@@ -33,7 +35,10 @@ class ThingsWiring(QObject):
         self._picture, self._form = page.picture, page.form
         self._companion, self._eyes, self._cameras = companion, companion.eyes, companion.cameras
         self._appearance, self._preferences, self._start = appearance, preferences, start
+        self._camera = self._cameras.identity
         self._selected: str | None = None
+        self._outdated: Glimpse | None = None  # from before the page was shown
+        self._stop_searching: Callable[[], None] | None = None
         self._asking: asyncio.Task[Any] | None = None
         self._picture.chosen.connect(self.select)
         self._form.thing.chosen.connect(lambda thing_id: self.select(thing_id or None))
@@ -41,15 +46,26 @@ class ThingsWiring(QObject):
         self._form.ask_button.clicked.connect(self._ask)
 
     def refresh(self) -> None:
-        glimpse, desk = self._eyes.latest, self._desk
-        if self._selected is not None and self._selected not in desk and not self._form.is_edited:
+        glimpse, desk = self._glimpse, self._desk
+        is_gone = self._selected is not None and self._selected not in desk and not self._form.is_edited
+        if is_gone or self._camera != self._cameras.identity:  # another desk's things may have the same ids
+            self._camera = self._cameras.identity
             self._select(None)
-        marks = marks_of(glimpse, desk, self._appearance.language) if glimpse and self._is_calibrated else []
+        marks = marks_of(glimpse, desk, self._appearance.language) if glimpse else []
         self._picture.show_marks(marks, self._selected)
         self._form.show_things(desk, self._selected)
         self._form.show_saving(turns_camera_on=self._would_turn_camera_on)
         if self._selected is None:
             self._form.tell(self._invitation())
+
+    def search(self, is_wanted: bool) -> None:
+        """Have the things on the desk looked for, or no longer."""
+        if is_wanted and self._stop_searching is None:
+            self._outdated = self._eyes.latest
+            self._stop_searching = self._eyes.subscribe(lambda glimpse: self.refresh(), keeps_watch=True)
+        elif not is_wanted and self._stop_searching is not None:
+            stop, self._stop_searching = self._stop_searching, None
+            stop()
 
     def select(self, thing_id: str | None) -> None:
         self._select(thing_id if thing_id in self._desk else None)
@@ -57,13 +73,16 @@ class ThingsWiring(QObject):
             self._companion.select(self._selected)
         self.refresh()
 
-    def forget(self) -> None:
-        """Another camera's things may have the same ids."""
-        self._select(None)
-
     @property
     def _is_calibrated(self) -> bool:
         return self._companion.calibration.standing is not Standing.MISSING
+
+    @property
+    def _glimpse(self) -> Glimpse | None:
+        """Only one whose outlines belong on the live picture."""
+        latest = self._eyes.latest
+        is_live = self._stop_searching is not None and latest is not self._outdated
+        return latest if is_live and self._eyes.problem is None else None
 
     @property
     def _desk(self) -> Desk:
@@ -79,9 +98,11 @@ class ThingsWiring(QObject):
             return Phrase("ui.camera.needs_calibration")
         if self._picture.image.isNull():
             return None
+        if not self._companion.calibration.standing.is_trusted:
+            return None  # the calibration's own line says why
         if self._eyes.problem is not None:
             return Phrase("camera.sentence", clause=self._eyes.problem)
-        if self._eyes.latest is None:
+        if self._glimpse is None:
             return Phrase("ui.camera.looking")
         return Phrase("ui.camera.click_one" if self._desk.things else "ui.camera.nothing_seen")
 
@@ -124,7 +145,7 @@ class ThingsWiring(QObject):
         self._form.tell(Phrase("camera.naming.asking", model=model.name))
         envoy, language = self._companion.watch.envoy, self._appearance.language
         try:
-            name = await suggest_name(envoy, model, self._eyes.latest, thing_id, language)
+            name = await suggest_name(envoy, model, self._glimpse, thing_id, language)
         except ModelError as error:
             self._form.tell(error.reason, is_problem=True)
         else:

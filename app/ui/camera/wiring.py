@@ -13,6 +13,7 @@ from app.cameras.source import CameraError
 from app.core.calibration.keeper import Standing
 from app.core.companion import Companion
 from app.perception.eyes import AFTER_FAILURE
+from app.ui.calibration.dialog import CalibrationDialog
 from app.ui.camera.picture import Picture
 from app.ui.camera.things import ThingsWiring
 from app.ui.look.appearance import Appearance
@@ -42,14 +43,19 @@ class CameraWiring(QObject):
         self._things = ThingsWiring(page, companion, appearance, preferences, start)
         self._previewed: tuple[str, str] | None = None  # the cameras whose pictures are being fetched
         self._tasks: list[asyncio.Task[Any]] = []
-        self._stop_searching: Callable[[], None] | None = None
         self._is_closing = False
+        self.wizard = CalibrationDialog(
+            appearance, companion, window
+        )  # now, since building it stalls the loop
 
+        self.calibration_dialog = CalibrationDialog(appearance, companion, window)
+        self._choices.calibrate_button.clicked.connect(self.calibration_dialog.begin)
         self._choices.chosen.connect(self._choose)
         self._choices.swap_button.clicked.connect(self._swap)
         self._choices.by_camera.clicked.connect(
             lambda is_on: preferences.change("camera", perception="camera" if is_on else "truth")
         )
+        self._choices.calibrate_button.clicked.connect(self.wizard.begin)
         page.shown_changed.connect(self._refresh)
         preferences.changed.connect(self._refresh)
         appearance.language_changed.connect(self._refresh)
@@ -58,6 +64,8 @@ class CameraWiring(QObject):
 
     def close(self) -> None:
         self._is_closing = True
+        self.wizard.reject()
+        self.calibration_dialog.reject()
         self._refresh()
 
     def _choose(self, role: str, identity: str) -> None:
@@ -79,7 +87,7 @@ class CameraWiring(QObject):
         settings, cameras = self._preferences.settings, self._cameras
         is_live = self._page.is_shown and not self._is_closing and not settings.quiet.pause_watching
         self._preview((cameras.identity, cameras.wrist_identity) if is_live else None)
-        self._search(is_live and self._keeper.standing is not Standing.MISSING)
+        self._things.search(is_live and self._keeper.standing is not Standing.MISSING)
         if not self._page.is_shown:
             return
         if settings.quiet.pause_watching:
@@ -97,7 +105,6 @@ class CameraWiring(QObject):
         self._previewed = identities
         while self._tasks:
             self._tasks.pop().cancel()
-        self._things.forget()
         for picture in (self._page.picture, self._page.wrist_picture):
             picture.show_message(Phrase("ui.camera.opening"))
         if identities is None:
@@ -107,15 +114,6 @@ class CameraWiring(QObject):
         if self._cameras.wrist_identity:
             work.append(self._play(self._page.wrist_picture, self._cameras.wrist_picture))
         self._tasks = list(map(self._start, work))
-
-    def _search(self, is_wanted: bool) -> None:
-        """Have the things on the desk looked for, or no longer."""
-        if is_wanted and self._stop_searching is None:
-            eyes = self._companion.eyes
-            self._stop_searching = eyes.subscribe(lambda glimpse: self._things.refresh(), keeps_watch=True)
-        elif not is_wanted and self._stop_searching is not None:
-            stop, self._stop_searching = self._stop_searching, None
-            stop()
 
     async def _play(self, picture: Picture, fetch: Callable[[], Awaitable[Frame]]) -> None:
         told = None

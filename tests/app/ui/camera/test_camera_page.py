@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from app.providers.profiles import chat_model
+from app.storage import paths
+from app.storage.settings import load_settings
+from app.ui.camera.choices import CameraChoices
+from tests.app.cameras.hardware import write_video
+from tests.app.ui.helpers import click, open_session, replies, send, until
+from tests.scripted_server import ScriptedServer
+
+pytestmark = pytest.mark.usefixtures("english_system")
+
+
+async def test_a_thing_is_named_and_flagged_and_another_camera_is_chosen(tmp_path):
+    async with open_session() as session:
+        window, eyes = session.window, session.companion.eyes
+        page, views = window.desk_panel.camera, window.desk_panel.views.buttons
+        picture, form, choices = page.picture, page.form, page.choices
+        assert not eyes.is_watching
+        click(views["camera"])
+        await until(lambda: picture.marks and not picture.image.isNull())
+        marks = {mark.words: mark for mark in picture.marks}
+        assert {"red cube", "gray box", "glass · fragile"} <= set(marks)
+        QTest.keyClick(picture, Qt.Key.Key_Right)
+        assert form.thing.currentText() == "orange bowl"
+        click(picture, picture.box_of(marks["red cube"]).center().toPoint())
+        assert window.focusWidget() is form.names
+
+        with ScriptedServer("eraser") as server:
+            session.companion.watch.set_vision_model(chat_model(server.settings()))
+            click(form.ask_button)
+            await until(lambda: form.names.text() == "eraser")
+        assert not eyes.desk[picture.selected].names
+        form.fragile.click()
+        click(form.save_button)
+        assert choices.by_camera.isChecked() and "eraser · fragile" in [mark.words for mark in picture.marks]
+        send(window, "put the eraser in the box")
+        await until(lambda: replies(window))
+        assert replies(window)[-1].startswith("The eraser is fragile.")
+        await session.companion.say("no")
+
+        video = write_video(tmp_path / "desk.avi", [np.zeros((48, 64, 3), np.uint8)])
+        choices.chooser.fileSelected.emit(video.removeprefix("video:"))
+        await until(lambda: picture.image.width() == 64)
+        assert not (picture.marks or eyes.by_camera or choices.by_camera.isChecked())
+        assert "another desk" in choices.objection.text() and not choices.by_camera.isEnabled()
+        session.preferences.change("quiet", pause_watching=True)
+        assert picture.image.isNull() and "paused" in picture.message
+    assert load_settings(paths.settings_path()).camera.desk == video
+
+
+def test_twins_are_numbered_and_an_unplugged_camera_stays_chosen(appearance, shown):
+    one, other = "webcam:Cam|0|usb-2", "webcam:Cam|0|usb-3"
+    choices = shown(CameraChoices(appearance))
+    choices.show_cameras(one, other)
+    choices.show_webcams([other])
+    assert [each.currentText() for each in choices.lists.values()] == ["Cam #1 (not connected)", "Cam #2"]
