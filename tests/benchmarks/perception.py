@@ -7,7 +7,7 @@ import pickle
 import random
 import time
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
@@ -24,6 +24,7 @@ from vision.desk.camera import STANDARD, Calibration
 from vision.desk.detection import Detection
 from vision.desk.detector import detect
 
+LEVELS = ("standard", "varied", "harsh")
 IN_SIGHT = 0.4  # of a thing must show for it to count
 SAME_THING = 0.015  # m
 
@@ -43,22 +44,44 @@ class Shot:
         return cv2.imdecode(self.encoded, cv2.IMREAD_COLOR_RGB)
 
 
-def shoot(camera, layout, is_varied, seed):
-    rng = random.Random(f"{layout}/{is_varied}/{seed}")
+def shoot(camera, layout, level, seed):
+    rng = random.Random(f"{layout}/{level}/{seed}")
     desk = desk_of(layout, rng)
-    if is_varied:
-        room, calibration = rng.choice(list(DESK_COLORS)), any_camera(rng)
-        frame = unevenly_lit(camera.picture(desk, calibration, any_room(rng, DESK_COLORS[room])), rng)
-        encoded = cv2.imencode(".jpg", frame[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, rng.randint(80, 95)])[1]
-    else:
+    if LEVELS[level] == "standard":
         room, calibration = "standard", STANDARD
         encoded = cv2.imencode(".png", camera.picture(desk, calibration)[..., ::-1])[1]
+    else:
+        room, calibration = rng.choice(list(DESK_COLORS)), any_camera(rng)
+        conditions = any_room(rng, DESK_COLORS[room])
+        if LEVELS[level] == "harsh":
+            room, frame = "harsh", harsh_picture(camera, desk, calibration, conditions, rng)
+        else:
+            frame = camera.picture(desk, calibration, conditions)
+        quality = [cv2.IMWRITE_JPEG_QUALITY, rng.randint(80, 95)]
+        encoded = cv2.imencode(".jpg", unevenly_lit(frame, rng)[..., ::-1], quality)[1]
     model = shared_model(desk.things)
     data = mujoco.MjData(model)
     pose_model(model, data, desk)
     mujoco.mj_kinematics(model, data)
     shown = {thing.id: share_shown(thing, model, data, calibration) for thing in desk.things}
     return Shot(layout, room, desk, calibration, encoded, arm_hulls(desk.joints), shown)
+
+
+def harsh_picture(camera, desk, calibration, conditions, rng):
+    """Two lamps of different warmth, each with its shadows; deep grain; and washed-out, shifted colours."""
+    first = replace(conditions, noise=0)
+    second = replace(any_room(rng, first.desk_color), exposure=first.exposure, blur=first.blur, noise=0)
+    lit, other, without_desk = (
+        camera.picture(desk, calibration, each).astype(np.float32)
+        for each in (first, second, replace(first, desk_color=(0, 0, 0)))
+    )
+    numbers = np.random.default_rng(rng.getrandbits(32))
+    fibres = cv2.resize(numbers.random((rng.randint(60, 200), 7)), lit.shape[1::-1], None, 0, 0, cv2.INTER_CUBIC)
+    light = (lit + other) / 2 - (lit - without_desk) * fibres[..., None] * (0.24, 0.28, 0.32)
+    gray = light.mean(axis=2, keepdims=True)
+    light = (gray + (light - gray) * rng.uniform(0.7, 1.1)) @ (np.eye(3) + numbers.normal(0, 0.025, (3, 3)))
+    light = 255 * (light.clip(0) / 255) ** rng.uniform(0.8, 1.2)
+    return np.clip(light + numbers.normal(0, conditions.noise, light.shape), 0, 255).astype(np.uint8)
 
 
 def unevenly_lit(frame, rng):
@@ -138,12 +161,13 @@ def row(name, marks, seconds):
 def shots(count, first_seed, folder):
     """Rendering is slow, so a folder may keep the pictures for the next run."""
     camera = SimulatedCamera(first_seed)
-    for seed, layout, is_varied in itertools.product(range(first_seed, first_seed + count), LAYOUTS, (0, 1)):
-        file = folder and folder / f"{layout}-{is_varied}-{seed}.pickle"
+    seeds = range(first_seed, first_seed + count)
+    for seed, layout, level in itertools.product(seeds, LAYOUTS, range(len(LEVELS))):
+        file = folder and folder / f"{layout}-{level}-{seed}.pickle"
         if file and file.exists():
             yield Shot(**pickle.loads(file.read_bytes()))
             continue
-        shot = shoot(camera, layout, is_varied, seed)
+        shot = shoot(camera, layout, level, seed)
         if file:
             file.write_bytes(pickle.dumps(vars(shot)))
         yield shot
@@ -152,7 +176,7 @@ def shots(count, first_seed, folder):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("-n", type=int, default=20, help="pictures of each layout, standard and varied")
+    parser.add_argument("-n", type=int, default=20, help="pictures of each layout at each level")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--keep", type=Path, help="a folder for the rendered pictures")
     options = parser.parse_args()
@@ -164,8 +188,8 @@ def main():
         started = time.thread_time()
         view = detect(frame, shot.calibration, shot.arm_hulls)
         spent = time.thread_time() - started
-        kind = "standard" if shot.room == "standard" else "varied"
-        for name in {kind, f"{kind}: {shot.layout}", f"desk: {shot.room}"} - {"desk: standard"}:
+        level = shot.room if shot.room in LEVELS else "varied"
+        for name in {level, f"{level}: {shot.layout}", shot.room if shot.room in LEVELS else f"varied: {shot.room} desk"}:
             marks[name].append(marked(shot, view))
             seconds[name].append(spent)
     print("Errors and CPU time are the median / the 95th percentile.\n")

@@ -5,11 +5,10 @@ from __future__ import annotations
 import colorsys
 from collections.abc import Sequence
 
-import cv2
 import numpy as np
 
 from vision.desk.camera import Array
-from vision.desk.choosing import filled
+from vision.desk.masks import Window, eroded, filled, quantile, window_round
 from vision.desk.overhead import Overhead
 from vision.desk.patches import Patches
 from vision.desk.solids import Solid
@@ -49,7 +48,7 @@ def word_for(color: Array) -> str:
 
 def _white(overhead: Overhead, patches: Patches) -> Array:
     """How white looks under this light: as the arm's brightest parts do, if the arm is white."""
-    is_inside = cv2.erode(overhead.is_arm[::3, ::3].astype(np.uint8), np.ones((5, 5))) > 0
+    is_inside = eroded(overhead.is_arm[::3, ::3], 5)
     if is_inside.sum() > 50:
         colors = overhead.colors[::3, ::3][is_inside] * _evening(patches, np.s_[::3, ::3])[is_inside, None]
         white = _brighter(colors, 0.88, 0.98)
@@ -62,13 +61,12 @@ def _color_of(solid: Solid, solids: Sequence[Solid], overhead: Overhead, patches
     """The colour of its top or, with that hidden, what its sides make likely."""
     chart = overhead.chart
     silhouette = solid.silhouette(chart)
-    corner = np.maximum(silhouette.min(axis=0), 0).astype(int)
-    right, bottom = silhouette.max(axis=0).astype(int)
-    window = np.s_[corner[1] : bottom + 1, corner[0] : right + 1]
+    window, corner = window_round(silhouette)
     labels = patches.labels[window]
-    shows = whole = filled(silhouette - corner, labels.shape, margin=-1)
+    shows = whole = filled(silhouette - corner, labels.shape)
     for other in solids:
-        if (other.base, not other.shape.is_fixed) > (solid.base, not solid.shape.is_fixed):
+        is_above = (other.base, not other.shape.is_fixed) > (solid.base, not solid.shape.is_fixed)
+        if is_above and solid.distance_to(other) < solid.length + solid.width + other.top:
             shows = shows & ~filled(other.silhouette(chart) - corner, labels.shape, margin=1)
     shows = shows & ~overhead.is_blind[window]
     shows = shows if shows.any() else whole
@@ -84,9 +82,10 @@ def _color_of(solid: Solid, solids: Sequence[Solid], overhead: Overhead, patches
     )
 
 
-def _evening(patches: Patches, window: tuple[slice, slice]) -> Array:
+def _evening(patches: Patches, window: Window) -> Array:
     """Gains that undo dark corners and uneven light, as the desk shows them."""
-    return np.asarray(np.exp(np.median(patches.desk_tones[::40, ::40]) - patches.desk_tones[window]))
+    tones = patches.survey.desk_tones
+    return np.asarray(np.exp(quantile(tones[::40, ::40].ravel(), 0.5) - tones[window]))
 
 
 def _brighter(colors: Array, least: float, most: float) -> Array:

@@ -10,7 +10,7 @@ import numpy as np
 from vision.desk.camera import Calibration, as_vector
 from vision.desk.colors import color_words
 from vision.desk.detection import Area, Detection, Hull, View
-from vision.desk.leftovers import sort_out
+from vision.desk.leftovers import find_intrusions, find_odd_things
 from vision.desk.overhead import MM, Chart, chart_of, look_down
 from vision.desk.patches import find_patches
 from vision.desk.search import explain
@@ -38,10 +38,12 @@ def detect(
         )
     overhead = look_down(frame, chart_of(calibration, area), arm_hulls)
     patches = find_patches(overhead)
-    merits = {
-        fit: merit for choice in explain(overhead, patches).values() for fit, merit in choice.merits.items()
-    }
-    placed, blocks, intrusions = sort_out(settle(merits, patches, overhead.chart), overhead, patches)
+    placed = settle(explain(overhead, patches), patches, overhead.chart.eye)
+    intrusions, spurious = find_intrusions(placed, overhead, patches)
+    placed = {fit: solid for fit, solid in placed.items() if fit not in spurious}
+    blocks, spurious = find_odd_things(placed, intrusions, overhead, patches)
+    placed = {fit: solid for fit, solid in placed.items() if fit not in spurious}
+
     solids = [*placed.values(), *blocks]
     hidden = [fit.is_hidden[fit.is_outer].mean() > _PARTLY_HIDDEN for fit in placed] + [False] * len(blocks)
     rows = zip(solids, color_words(solids, overhead, patches), hidden, strict=True)

@@ -9,110 +9,112 @@ import numpy as np
 
 from vision.desk.camera import Array
 from vision.desk.fitting import Fit
-from vision.desk.guesses import as_block
-from vision.desk.overhead import Chart, Mask, Overhead, nearest
+from vision.desk.masks import Mask, area_of, closed, depths_in, nearest, opened, outlines_of
+from vision.desk.overhead import Overhead
 from vision.desk.patches import Patches
 from vision.desk.solids import Shape, Solid
+from vision.desk.wrapping import wrap_block
 
 _SMALLEST_THING, _LARGEST_THING = 130, 4000  # mm² on the map
 _LONGEST_THING = 220  # mm
-_SMALLEST_ENTERING, _LEAST_DEPTH = 1200, 50  # mm², and mm from the border of the view
-_WELL_FOUND = 0.6  # of a large solid's outline
-_NARROWEST_WHOLE, _LOWEST_WHOLE = 14, 14  # mm; blocks under these that touch are parts of one thing
+_SMALLEST_ENTERING = 1200  # mm²
+_LEAST_DEPTH = 50  # mm from the border of the view
+_WELL_FOUND = 0.6  # of a solid's outline
+_SMALLEST_WHOLE = 14  # mm; narrower solids, and lower blocks, are parts of one thing if they touch
+_BESIDE = 6  # mm
+_AROUND = np.array([(4, 0), (-4, 0), (0, 4), (0, -4)])
 
 
-def sort_out(
-    placed: Mapping[Fit, Solid], overhead: Overhead, patches: Patches
-) -> tuple[dict[Fit, Solid], list[Solid], list[Array]]:
-    """The solids that stand, the blocks that wrap other small things, and the outlines of intrusions."""
-    chart = overhead.chart
-    is_unknown = patches.is_distinct & ~np.isin(patches.labels, list(patches.desk_like))
-    sure = [solid for fit, solid in placed.items() if fit.outline_found > _WELL_FOUND]
-    is_strange = (is_unknown | patches.is_flushed & ~overhead.is_blind) & ~_covered(sure, chart, margin=5)
-    intrusions = [each for each in _outlines(is_strange, 5) if _intrudes(each, overhead)]
-    placed = {fit: solid for fit, solid in placed.items() if not _is_in_any(solid, intrusions, chart)}
+def find_intrusions(
+    fits: Iterable[Fit], overhead: Overhead, patches: Patches
+) -> tuple[list[Array], set[Fit]]:
+    """The outlines of large strangers, and the fits that are parts of them or lie within them."""
+    fits, is_unknown = list(fits), _is_unknown(patches) | patches.survey.is_flushed
+    # A finger or a length of sleeve makes a good block, so a block clears nothing of suspicion.
+    is_cleared = _covered([fit for fit in fits if _is_sure(fit, overhead)], is_unknown.shape, margin=5)
+    outlines = outlines_of(opened(closed(is_unknown, 5) & ~is_cleared, 5), _SMALLEST_ENTERING)
+    blocks = [fit for fit in fits if fit.solid.shape is Shape.BLOCK and fit.outline_found > _WELL_FOUND]
+    is_block = _covered(blocks, is_unknown.shape, margin=3)
+    intrusions = [
+        each for each in outlines if _intrudes(each, overhead) and nearest(is_block, each).mean() < 0.9
+    ]
+    return intrusions, {fit for fit in fits if any(_belongs(fit, each) for each in intrusions)}
 
-    parts = {fit: solid for fit, solid in placed.items() if _may_be_part(solid)}
-    is_left = _opened(is_unknown & ~_covered(placed.values(), chart, margin=3), 3)
-    is_piece = is_left | _covered(parts.values(), chart, margin=0)
-    is_whole = _covered((solid for fit, solid in placed.items() if fit not in parts), chart, margin=5)
-    blocks = []
-    for outline in _outlines(
-        cv2.morphologyEx(is_piece.view(np.uint8), cv2.MORPH_CLOSE, np.ones((5, 5))) > 0, 1
-    ):
-        own = [fit for fit, solid in parts.items() if _is_in_any(solid, [outline], chart)]
-        block = as_block(outline, chart.eye)
-        explained = max((_area(parts[fit].silhouette(chart)) for fit in own), default=0)
-        is_clear = not _touches(outline, overhead) and nearest(is_whole, outline).mean() < 0.2
-        if (
-            (is_clear or len(own) > 1)
-            and _area(outline) > explained + 60
-            and _is_one_thing(outline, block, own, chart)
-        ):
-            if not _is_in_any(block, intrusions, chart):
+
+def find_odd_things(
+    placed: Mapping[Fit, Solid], intrusions: Sequence[Array], overhead: Overhead, patches: Patches
+) -> tuple[list[Solid], set[Fit]]:
+    """Blocks round small things of no known shape or of several colours, and the fits that are their parts."""
+    shape = patches.labels.shape
+    parts = [fit for fit, solid in placed.items() if _may_be_part(solid)]
+    is_left = opened(_is_unknown(patches) & ~_covered(placed, shape, margin=3))
+    is_whole = _covered([fit for fit in placed if fit not in parts], shape, margin=5)
+    blocks, used = [], set()
+    for outline in outlines_of(closed(is_left | _covered(parts, shape, margin=0), 5), _SMALLEST_THING):
+        own = [fit for fit in parts if _holds(outline, fit.silhouette.mean(axis=0))]
+        is_clear = not _may_go_on(outline, overhead) and nearest(is_whole, outline).mean() < 0.2
+        is_more = area_of(outline) > max((area_of(fit.silhouette) for fit in own), default=0) + 60
+        is_stranger = any(depths_in(each, outline[::8]).max() > -_BESIDE for each in intrusions)
+        if is_more and (is_clear or len(own) > 1) and not is_stranger:
+            block = wrap_block(outline, overhead.chart.eye)
+            # Things that only touch leave much of the block round them empty.
+            is_full = area_of(outline) > (0.75 if len(own) > 1 else 0.35) * area_of(
+                block.silhouette(overhead.chart)
+            )
+            if (
+                is_full
+                and area_of(outline) < _LARGEST_THING
+                and max(block.length, block.width) < _LONGEST_THING
+            ):
                 blocks.append(block)
-                placed = {fit: solid for fit, solid in placed.items() if fit not in own}
-    return placed, blocks, intrusions
+                used.update(own)
+    return blocks, used
 
 
-def _may_be_part(solid: Solid) -> bool:
-    if solid.shape.is_fixed or solid.base > 0:
-        return False
-    return (
-        min(solid.length, solid.width) < _NARROWEST_WHOLE
-        or solid.shape is Shape.BLOCK
-        and solid.height < _LOWEST_WHOLE
-    )
+def _is_unknown(patches: Patches) -> Mask:
+    return patches.is_distinct & (patches.labels < patches.first_desk_like)
 
 
-def _is_one_thing(outline: Array, block: Solid, parts: Sequence[Fit], chart: Chart) -> bool:
-    """Whether it has a thing's size, and fills its block too well to be several things that only touch."""
-    area, least_filled = _area(outline), 0.75 if len(parts) > 1 else 0.35
-    is_small = _SMALLEST_THING < area < _LARGEST_THING and max(block.length, block.width) < _LONGEST_THING
-    return is_small and area > least_filled * _area(block.silhouette(chart))
+def _is_sure(fit: Fit, overhead: Overhead) -> bool:
+    is_cut_off = nearest(overhead.chart.depths, fit.silhouette).min() < 2
+    is_vague = fit.solid.shape is Shape.BLOCK or (fit.solid.shape is Shape.PAD and is_cut_off)
+    return fit.outline_found > _WELL_FOUND and not is_vague
 
 
 def _intrudes(outline: Array, overhead: Overhead) -> bool:
-    """A large stranger. Beside the arm or just inside the view, it is more likely a half-hidden container."""
-    area = _area(outline)
-    if area < _SMALLEST_ENTERING:
-        return False
+    """Beside the arm or just inside the view, a large stranger is more likely a half-hidden container."""
     depths = nearest(overhead.chart.depths, outline)
-    if depths.min() < 5:
+    if depths.min() < _BESIDE:
         return bool(depths.max() > _LEAST_DEPTH)
-    return area > _LARGEST_THING and not _touches(outline, overhead)
+    return area_of(outline) > _LARGEST_THING and not _may_go_on(outline, overhead)
 
 
-def _touches(outline: Array, overhead: Overhead) -> bool:
-    """Whether it may go on behind the arm, or out of the view."""
-    around = outline[:, None] + [(4, 0), (-4, 0), (0, 4), (0, -4)]
-    return bool(nearest(overhead.is_arm, around).any() or nearest(overhead.chart.depths, outline).min() < 4)
+def _belongs(fit: Fit, intrusion: Array) -> bool:
+    is_beside = fit.solid.shape is Shape.BLOCK and depths_in(intrusion, fit.silhouette).max() > -_BESIDE
+    return is_beside or _holds(intrusion, fit.silhouette.mean(axis=0))
 
 
-def _is_in_any(solid: Solid, outlines: Sequence[Array], chart: Chart) -> bool:
-    x, y = solid.silhouette(chart).mean(axis=0).tolist()
-    return any(cv2.pointPolygonTest(outline.astype(np.float32), (x, y), False) >= 0 for outline in outlines)
+def _may_be_part(solid: Solid) -> bool:
+    is_small = solid.narrow < _SMALLEST_WHOLE or (
+        solid.shape is Shape.BLOCK and solid.height < _SMALLEST_WHOLE
+    )
+    return is_small and not solid.shape.is_fixed and solid.base == 0
 
 
-def _covered(solids: Iterable[Solid], chart: Chart, margin: int) -> Mask:
-    mask = np.zeros(chart.is_seen.shape, np.uint8)
-    for solid in solids:
-        polygon = solid.silhouette(chart).round().astype(np.int32)
+def _may_go_on(outline: Array, overhead: Overhead) -> bool:
+    """Behind the arm, or out of the view."""
+    is_by_arm = nearest(overhead.is_arm, outline[:, None] + _AROUND).any()
+    return bool(is_by_arm or nearest(overhead.chart.depths, outline).min() < _BESIDE)
+
+
+def _holds(outline: Array, point: Array) -> bool:
+    return bool(depths_in(outline, point[None])[0] >= 0)
+
+
+def _covered(fits: Iterable[Fit], shape: tuple[int, ...], margin: int) -> Mask:
+    mask = np.zeros(shape, np.uint8)
+    for fit in fits:
+        polygon = fit.silhouette.round().astype(np.int32)
         cv2.fillConvexPoly(mask, polygon, 1)
         cv2.polylines(mask, [polygon], True, 1, max(2 * margin, 1))
     return mask.view(bool)
-
-
-def _opened(mask: Mask, width: int) -> Mask:
-    return cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, np.ones((width, width))) > 0
-
-
-def _outlines(mask: Mask, width: int) -> list[Array]:
-    contours = cv2.findContours(
-        _opened(mask, width).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE
-    )[0]
-    return [contour[:, 0].astype(float) for contour in contours if cv2.contourArea(contour) > _SMALLEST_THING]
-
-
-def _area(polygon: Array) -> float:
-    return cv2.contourArea(polygon.astype(np.float32))

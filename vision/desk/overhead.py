@@ -9,18 +9,15 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
 
 import cv2
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from vision.desk.camera import Array, Calibration
 from vision.desk.detection import Area, Hull, Outline
+from vision.desk.masks import Image, Mask
 from vision.frames import Frame
-
-Mask = NDArray[np.bool_]
-Image = NDArray[np.float32]
 
 MM = 1000.0  # to the metre
 _EDGE_MARGIN = 6  # mm of the area's border that are left out, since a desk's edge is rounded or worn
@@ -40,10 +37,15 @@ class Chart:
     depths: Image  # how far each pixel is from the border of what is seen
     eye: Array  # the camera, in map coordinates
 
+    def magnification(self, heights: Array | float) -> Array:
+        """How much larger things at some heights appear, and how much further from below the camera."""
+        return np.asarray(1 / (1 - np.minimum(heights / self.eye[2], _HIGHEST_SHARE)))
+
     def flatten(self, points: Array) -> Array:
         """Where points above the desk appear on the map."""
-        heights = np.minimum(points[..., 2:], _HIGHEST_SHARE * self.eye[2])
-        return np.asarray(self.eye[:2] + (points[..., :2] - self.eye[:2]) / (1 - heights / self.eye[2]))
+        return np.asarray(
+            self.eye[:2] + (points[..., :2] - self.eye[:2]) * self.magnification(points[..., 2:])
+        )
 
     def to_metres(self, points: ArrayLike) -> Array:
         return np.asarray(np.asarray(points) / MM + self.origin)
@@ -104,15 +106,3 @@ def chart_of(calibration: Calibration, area: Area) -> Chart:
     is_seen = is_seen[window].copy()
     depths = cv2.distanceTransform(np.pad(is_seen, 1).view(np.uint8), cv2.DIST_L2, 3)[1:-1, 1:-1]
     return Chart(calibration, origin, sources[window].astype(np.float32), is_seen, depths, eye)
-
-
-def sample(image: NDArray[np.generic], points: Array) -> Image:
-    """An image's values between its pixels, at rows of points."""
-    return cv2.remap(image, points.astype(np.float32), None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
-
-
-def nearest(image: NDArray[Any], points: Array) -> NDArray[Any]:
-    """An image's values at the pixels nearest to points."""
-    columns = np.clip(np.rint(points[..., 0]).astype(int), 0, image.shape[1] - 1)
-    rows = np.clip(np.rint(points[..., 1]).astype(int), 0, image.shape[0] - 1)
-    return image[rows, columns]

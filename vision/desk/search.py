@@ -1,142 +1,146 @@
-"""Guesses, fits and chooses solids for every patch, and again for what the first ones leave."""
+"""Guesses, fits and chooses solids for every patch, and again for what the chosen ones leave or suggest."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
-import cv2
 import numpy as np
 
 from vision.desk.camera import Array
 from vision.desk.choosing import Choice, choose
-from vision.desk.fitting import Fit, fit_all
-from vision.desk.guesses import (
-    from_neighbour,
-    from_outline,
-    from_rim,
-    from_side,
-    from_top,
-    is_nearly_cube,
-    is_plausible,
-)
-from vision.desk.overhead import Chart, Image, Mask, Overhead, nearest
-from vision.desk.patches import Patches
+from vision.desk.edges import Guess
+from vision.desk.fitting import Fit, distinct, fit_all
+from vision.desk.guesses import from_outline, from_rim, from_side, from_top, rivals_of, stacked_with
+from vision.desk.masks import Image, Mask, area_of, closed, nearest, opened, outlines_of, quantile
+from vision.desk.overhead import Chart, Overhead
+from vision.desk.patches import RIM_GAP, Patches
+from vision.desk.priors import is_plausible
 from vision.desk.solids import Solid
 
-SMALLEST_PART = 50  # mm²
-_ROUNDS = 4
-_LARGEST_MOVABLE = 80  # mm on the map
+_ROUNDS = 4  # enough to work down a stack of four
+_SMALLEST_PART, _LARGEST_FACE = 50, 4000  # mm²
+_SMALLEST_PAD = 1200  # mm²
+_NARROWEST_SHADE, _WIDEST_MOVABLE = 14, 80  # mm on the map
+_FLATTEST = 0.008  # the slope in tone that an even face may have, if noise gives it no more
 _SHADE_STEP = 0.1  # in tone
-_RIM = np.ones((9, 9), np.uint8)
-_SMALLEST_FACE, _LARGEST_FACE = 50, 4000  # mm²
-_MOST_PARTS = 16  # of one patch; a patterned cloth must not take minutes
+_EVEN_SHADOW = 0.06  # in tone
+_AROUND = np.array([(3, 0), (-3, 0), (0, 3), (0, -3), (2, 2), (2, -2), (-2, 2), (-2, -2)])
+
+# A patterned cloth must not take minutes.
+_MOST_PATCHES, _MOST_PARTS, _MOST_SHADES, _MOST_GUESSES = 150, 16, 24, 1200
 
 
-def explain(overhead: Overhead, patches: Patches) -> dict[int, Choice]:
-    """The best choice for each patch that looks like any solid."""
-    eye = overhead.chart.eye
-    fits: dict[int, list[Fit]] = {label: [] for label in patches.windows}
+def explain(overhead: Overhead, patches: Patches) -> dict[Fit, float]:
+    """The fits that explain the patches best, each with its merit."""
+    chart = overhead.chart
+    fits: dict[int, list[Fit]] = defaultdict(list)
     choices: dict[int, Choice] = {}
-    guesses = [(solid, label) for label in fits for solid in _first_guesses(label, patches, eye)]
+    labels = list(patches.windows)[:_MOST_PATCHES]
+    guesses = [(solid, label) for label in labels for solid in _first_guesses(label, patches, chart.eye)]
+    tried: list[Guess] = []
     for _ in range(_ROUNDS):
-        fitted = [fit for fit in fit_all(guesses, overhead, patches) if is_plausible(fit.solid)]
-        guesses = []
+        plausible = [(solid, label) for solid, label in guesses if is_plausible(solid, slack=1.15)]
+        guesses = distinct(plausible[:_MOST_GUESSES], 1.5, tried)
+        tried += guesses
+        fitted = fit_all(guesses, overhead, patches)
         for fit in fitted:
-            if not is_nearly_cube(fit.solid):
-                fits[fit.patch].append(fit)
+            fits[fit.patch].append(fit)
         movables = [
             fit.solid for each in choices.values() for fit in each.merits if not fit.solid.shape.is_fixed
         ]
-        for label in sorted({fit.patch for fit in fitted if fits[fit.patch]}):
+        to_choose = {fit.patch for fit in fitted} | {label for _, label in plausible if fits[label]}
+        guesses = []
+        for label in sorted(to_choose):
             before = choices[label].merits if label in choices else {}
-            choices[label] = choice = choose(fits[label], label, patches, overhead.chart, movables)
+            choices[label] = choice = choose(fits[label], patches, chart, movables)
             if news := [fit for fit in choice.merits if fit not in before]:
-                guesses += _next_guesses(news, choice, patches, overhead.chart)
-    return choices
+                guesses += _next_guesses(news, choice, patches, chart)
+    return {fit: merit for choice in choices.values() for fit, merit in choice.merits.items()}
 
 
 def _first_guesses(label: int, patches: Patches, eye: Array) -> Iterator[Solid]:
+    """From the patch's outline, from its darker and brighter parts, and from its even faces."""
     window, corner = patches.around(label)
-    is_own = patches.labels[window] == label
-    parts = parts_of(is_own, corner)
-    if not parts:
+    is_own, survey = patches.labels[window] == label, patches.survey
+    is_even = opened(is_own & (survey.slopes[window] < max(_FLATTEST, survey.noise)))
+    is_desk_like, area = label >= patches.first_desk_like, is_own.sum()
+    lifts = (survey.tones[window] - survey.desk_tones[window])[is_even]
+    if (
+        is_desk_like
+        and area < _SMALLEST_PAD
+        and _is_one_shadow(lifts)
+        and not patches.is_distinct[window][is_own].any()
+    ):
         return
+    parts = _parts(is_own, corner)
     outlines = [*parts, np.concatenate(parts)] if len(parts) > 1 else parts
     for outline in outlines:
-        yield from _wrapping(outline, label, patches, eye)
-    if label in patches.desk_like or is_own.sum() > _LARGEST_FACE:
-        for outline, is_dark in _shades(is_own, patches.tones[window], corner, outlines):
-            if np.ptp(outline, axis=0).max() < _LARGEST_MOVABLE:
-                yield from _wrapping(outline, label, patches, eye)
-                if is_dark:
-                    yield from from_outline(outline, _faces_away(outline, eye), eye)
-            elif label in patches.desk_like:
-                yield from _wrapping(outline, label, patches, eye)
+        yield from from_outline(outline, _is_open(outline, label, patches), eye)
+    if outlines and (is_desk_like or area > _LARGEST_FACE):
+        for outline, is_dark in _shades(is_own, survey.tones[window], corner, outlines)[:_MOST_SHADES]:
+            is_small = np.ptp(outline, axis=0).max() < _WIDEST_MOVABLE
+            if is_small or is_desk_like:
+                yield from from_outline(outline, _is_open(outline, label, patches), eye)
+            if is_small and is_dark:  # as sides, beyond which a top of the ground's colour goes on unseen
+                middle = outline.mean(axis=0)
+                yield from from_outline(outline, (outline - middle) @ (middle - eye[:2]) > 0, eye)
+            if is_desk_like and not is_small:
                 yield from from_rim(outline, eye)
-    is_flat = is_own & (patches.slopes[window] < max(0.008, patches.grain))
-    for face in parts_of(opened(is_flat), corner):
-        if _SMALLEST_FACE < cv2.contourArea(face.astype(np.float32)) < _LARGEST_FACE:
+    for face in _parts(is_even, corner):
+        if area_of(face) < _LARGEST_FACE:
             yield from from_top(face, eye)
             yield from from_side(face, eye)
 
 
-def _shades(is_own: Mask, tones: Image, corner: Array, known: list[Array]) -> Iterator[tuple[Array, bool]]:
-    """Outlines of the darker and the brighter parts of a patch, which may be a thing without its shadow."""
-    low, high = np.percentile(tones[is_own][::3], (2, 98))
-    boxes = [np.array([each.min(axis=0), each.max(axis=0)]) for each in known]
-    for level in np.arange(low + _SHADE_STEP, high - _SHADE_STEP / 2, _SHADE_STEP):
+def _is_one_shadow(lifts: Image) -> bool:
+    """Whether tones, relative to the desk's, are all the desk's own or all of one shade."""
+    shaded = lifts[np.abs(lifts) > _SHADE_STEP]
+    return quantile(shaded, 0.95) - quantile(shaded, 0.05) < _EVEN_SHADOW and quantile(shaded, 0.95) <= 0
+
+
+def _shades(is_own: Mask, tones: Image, corner: Array, known: Sequence[Array]) -> list[tuple[Array, bool]]:
+    """The outlines of a patch's parts, and whether each is darker or brighter than the rest.
+
+    One of them may be a thing without its shadow.
+    """
+    own_tones = tones[is_own][::3]
+    low, high = quantile(own_tones, 0.02), quantile(own_tones, 0.98)
+    boxes = [np.append(each.min(axis=0), each.max(axis=0)) for each in known]
+    shades = []
+    for level in np.arange(low + _SHADE_STEP, high - _SHADE_STEP / 2, _SHADE_STEP).tolist():
+        is_darker = tones < level
         for is_dark in (True, False):
-            mask = opened(is_own & ((tones < level) == is_dark)).view(np.uint8)
-            for outline in parts_of(cv2.morphologyEx(mask, cv2.MORPH_CLOSE, _RIM) > 0, corner):
-                box = np.array([outline.min(axis=0), outline.max(axis=0)])
-                if np.ptp(box, axis=0).min() > 14 and np.abs(boxes - box).max(axis=(1, 2)).min() > 3:
+            for outline in _parts(closed(opened(is_own & (is_darker == is_dark)), RIM_GAP + 2), corner):
+                box = np.append(outline.min(axis=0), outline.max(axis=0))
+                if (box[2:] - box[:2]).min() > _NARROWEST_SHADE and np.abs(boxes - box).max(axis=1).min() > 3:
                     boxes.append(box)
-                    yield outline, is_dark
+                    shades.append((outline, is_dark))
+    return shades
 
 
-def _faces_away(outline: Array, eye: Array) -> Mask:
-    """Which points lie on the side away from the camera, where a top may go on unseen beyond dark sides."""
-    middle = outline.mean(axis=0)
-    return np.asarray((outline - middle) @ (middle - eye[:2]) > 0)
-
-
-def _next_guesses(
-    news: list[Fit], choice: Choice, patches: Patches, chart: Chart
-) -> Iterator[tuple[Solid, int]]:
-    """Guesses for what a choice leaves of its patch, and those that its newly chosen fits suggest."""
+def _next_guesses(news: Sequence[Fit], choice: Choice, patches: Patches, chart: Chart) -> Iterator[Guess]:
+    """For what a choice leaves of its patch, and what its newly chosen fits suggest."""
     label = news[0].patch
-    for part in parts_of(opened(choice.rest), choice.corner):
-        yield from ((solid, label) for solid in _wrapping(part, label, patches, chart.eye, choice))
+    for part in _parts(opened(choice.rest), choice.corner):
+        around = part[:, None] + _AROUND
+        is_taken = (nearest(patches.labels, around) == label) & ~nearest(choice.rest, around - choice.corner)
+        is_open = _is_open(part, label, patches) | is_taken.any(axis=1)
+        yield from ((solid, label) for solid in from_outline(part, is_open, chart.eye))
     for fit in news:
-        for solid in from_neighbour(fit.solid, chart.eye):
-            if solid.shape.is_fixed:
-                yield solid, label
-                continue
-            front = solid.level(solid.height / 2, chart)
-            front = (front + np.roll(front, 1, axis=0)) / 2
-            spot = front[np.argmin(np.hypot(*(front - chart.eye[:2]).T))]
-            if (owner := int(nearest(patches.labels, spot))) in patches.windows:
+        yield from ((solid, label) for solid in rivals_of(fit.solid, chart.eye))
+        for solid in stacked_with(fit.solid, chart.eye):
+            corners = solid.level(solid.height / 2, chart)
+            sides = (corners + corners[[1, 2, 3, 0]]) / 2
+            front = sides[np.hypot(*(sides - chart.eye[:2]).T).argmin()]
+            if (owner := int(nearest(patches.labels, front))) in patches.windows:
                 yield solid, owner
 
 
-def _wrapping(
-    outline: Array, label: int, patches: Patches, eye: Array, choice: Choice | None = None
-) -> list[Solid]:
-    around = outline[:, None] + [(3, 0), (-3, 0), (0, 3), (0, -3), (2, 2), (2, -2), (-2, 2), (-2, -2)]
-    is_open = patches.is_foreign(around, label)
-    if choice is not None:
-        is_open |= (nearest(patches.labels, around) == label) & ~nearest(choice.rest, around - choice.corner)
-    return from_outline(outline, is_open.any(axis=1), eye)
+def _is_open(outline: Array, label: int, patches: Patches) -> Mask:
+    """Where a patch's outline meets something that may hide more of it."""
+    return np.asarray(patches.is_foreign(outline[:, None] + _AROUND, label).any(axis=1))
 
 
-def parts_of(mask: Mask, corner: Array) -> list[Array]:
-    """The outlines of a mask's larger parts, on the map."""
-    contours, nesting = cv2.findContours(mask.astype(np.uint8), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)
-    outer = [contour for index, contour in enumerate(contours) if nesting[0, index, 3] < 0]
-    largest = sorted(outer, key=cv2.contourArea, reverse=True)[:_MOST_PARTS]
-    return [contour[:, 0] + corner for contour in largest if cv2.contourArea(contour) >= SMALLEST_PART]
-
-
-def opened(mask: Mask) -> Mask:
-    """Without its slivers."""
-    return cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8)) > 0
+def _parts(mask: Mask, corner: Array) -> list[Array]:
+    return [outline + corner for outline in outlines_of(mask, _SMALLEST_PART)[:_MOST_PARTS]]

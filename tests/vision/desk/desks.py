@@ -3,6 +3,9 @@
 import math
 from dataclasses import replace
 
+import cv2
+import numpy as np
+
 from app.cameras.simulated import Conditions
 from robot.arm.so101 import HOME
 from robot.evaluation.suites import Zone, episode_for
@@ -134,6 +137,33 @@ def any_camera(rng):
     out = distance * math.cos(up)
     eye = (0.19 + out * math.cos(around), out * math.sin(around), distance * math.sin(up))
     return looking_at(lens, eye, (0.19, 0, 0), roll=rng.uniform(-0.08, 0.08))
+
+
+def with_hand(frame, calibration, fingertips, bearing, skin):
+    """A forearm and a hand painted in, 5 cm above the desk, that reach a spot from a direction."""
+    picture = frame.copy()
+    along = np.array([math.cos(bearing), math.sin(bearing), 0])
+    across, tip = np.cross((0, 0, 1), along), np.array([*fingertips, 0.05])
+    fingers = [((0.01 + abs(side) / 2, side * 1.3), (0.09, side), 0.017) for side in (-0.03, -0.01, 0.01, 0.03)]
+    limbs = [*fingers, ((0.08, 0.075), (0.14, 0.03), 0.02), ((0.115, 0), (0.14, 0), 0.08), ((0.16, 0), (0.45, 0), 0.06)]
+    for share, shade in zip(np.linspace(1, 0.3, 8), np.linspace(0.65, 1, 8), strict=True):
+        for *ends, width in limbs:
+            start, end = (tip + along * back + across * side for back, side in ends)
+            thickness = share * width * calibration.lens.focal[0] / math.dist(start, calibration.eye)
+            pixels = calibration.project([start, end]).astype(int).tolist()
+            cv2.line(picture, *pixels, [255 * shade * each for each in skin], round(thickness), cv2.LINE_AA)
+    return picture
+
+
+def pen(x, y, yaw, colors=("blue", "white", "black"), lengths=(0.035, 0.075, 0.012)):
+    """A pen of 10 mm in several colours, as lying cylinders end to end about a middle."""
+    half = math.sqrt(0.5)
+    lying = (half * math.cos(yaw / 2), -half * math.sin(yaw / 2), half * math.cos(yaw / 2), half * math.sin(yaw / 2))
+    middles = np.cumsum(lengths) - np.array(lengths) / 2 - sum(lengths) / 2
+    return [
+        Thing(f"pen_{color}", Kind.CYLINDER, color, (0.01, 0.01, length), (x + at * math.cos(yaw), y + at * math.sin(yaw), 0.005), lying)
+        for color, length, at in zip(colors, lengths, middles, strict=True)
+    ]
 
 
 def any_room(rng, desk_color):
