@@ -83,7 +83,8 @@ class SeeingArm:
         if not self.is_seeing or desk.held is not None or self.halt is not None or is_called_off():
             return desk
         eye, doubtful = self._observer.eye, self._observer.tracker.doubtful.intersection(thing_ids)
-        wanted = [name for name in sorted(doubtful) if desk[name] not in self._stood_aside]
+        doubted = [desk[name] for name in doubtful if desk[name] not in self._stood_aside]
+        wanted = {each.id for thing in doubted for each in desk.with_container(thing)}
         if not any(Sightlines(desk, eye).is_behind_arm(desk[name]) for name in wanted):
             return desk
         step = await asyncio.to_thread(way_out_of_view, self.kinematics, self.speed, desk, eye, wanted)

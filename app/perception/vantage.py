@@ -28,8 +28,8 @@ class Vantage:
     def exposure_of(self, thing: Thing) -> Exposure:
         if not self._is_in_picture(thing) or self._desk.cover_of(thing):
             return Exposure.HIDDEN
-        if self._sightlines.is_behind_arm(thing):
-            return Exposure.PART if thing.id in self._found else Exposure.BEHIND_ARM
+        if any(map(self._sightlines.is_behind_arm, self._desk.with_container(thing))):
+            return Exposure.BESIDE_ARM if thing.id in self._found else Exposure.BEHIND_ARM
         share = self._sightlines.share_in_view(thing)
         if share < _FINDABLE:
             return Exposure.HIDDEN

@@ -16,6 +16,7 @@ from robot.tasks.custody import Custody
 from robot.tasks.pursuit import Pursuit
 from robot.world.desk import Desk
 
+_ANYWHERE = (0.2, 0.0)
 _SWING = 0.9  # rad; further than the arm is wide, even close to its base
 
 
@@ -23,7 +24,7 @@ def wants_what_is_gone(clauses: tuple[Clause, ...], desk: Desk, focus: Focus) ->
     """Whether the arm has work to do only if something that has gone is still there."""
     if not desk.gone or needs_arm(clauses, desk, focus):
         return False
-    back = tuple(thing.standing_at(*thing.xy) for thing in desk.gone)
+    back = tuple(thing.standing_at(*_ANYWHERE) for thing in desk.gone)
     return needs_arm(clauses, replace(desk, things=(*desk.things, *back), gone=()), focus)
 
 

@@ -111,6 +111,11 @@ class Desk:
                     return container
         return None
 
+    def with_container(self, thing: Thing) -> tuple[Thing, ...]:
+        """A camera makes out what is in a container only while it makes out the container."""
+        container = self.container_of(thing)
+        return (thing,) if container is None else (thing, container)
+
     @cached_property
     def _containers(self) -> list[Thing]:
         return [thing for thing in self.things if thing.kind.is_container]

@@ -14,6 +14,7 @@ A = TypeVar("A")
 B = TypeVar("B")
 
 _SAME_SIZE = 0.3  # of the longest side
+_SHADES = ({"white", "gray"}, {"gray", "black"}, {"orange", "brown"})
 _NEARBY = 0.01  # m beyond a thing's own radius
 
 
@@ -32,6 +33,10 @@ def is_same_shape(one: Thing, other: Thing) -> bool:
     first, second = sorted(one.size), sorted(other.size)
     difference = max(abs(a - b) for a, b in zip(first, second, strict=True))
     return one.kind.is_movable == other.kind.is_movable and difference < _SAME_SIZE * max(*first, *second)
+
+
+def could_be_shade_of(color: str, other: str) -> bool:
+    return color == other or any({color, other} == pair for pair in _SHADES)
 
 
 def looks_like(one: Thing, other: Thing) -> bool:

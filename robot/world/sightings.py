@@ -23,12 +23,13 @@ class Exposure(Enum):
 
     WHOLE = auto()
     PART = auto()  # enough to be found, but not to be measured
+    BESIDE_ARM = auto()  # the arm spoils the picture of it, but it has been found like that
     BEHIND_ARM = auto()
     HIDDEN = auto()
 
     @property
-    def may_be_missed(self) -> bool:
-        return self in (Exposure.BEHIND_ARM, Exposure.HIDDEN)
+    def is_obscured(self) -> bool:
+        return self not in (Exposure.WHOLE, Exposure.PART)
 
 
 @dataclass(frozen=True)

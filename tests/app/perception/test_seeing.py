@@ -12,6 +12,7 @@ from app.cameras.source import CameraError
 from app.core.companion import Companion
 from app.core.events import Activity, Progress, TaskCard
 from app.perception.observer import PATIENCE
+from robot.arm.simulation.model import FLOOR_DEPTH
 from robot.phrase import Phrase
 from robot.tasks.outcome import Status
 from robot.world.sightings import Correction, Happening
@@ -142,7 +143,17 @@ async def test_what_the_camera_cannot_see_is_said_so():
         turn = await rig.say("put the red cube in the box")
         assert rig.inside("blue_box") == {"red_cube"}
         assert "cannot see the red cube" in turn.reply
-        assert "red cube" in (await rig.say("what is in the box?")).reply
+        assert "red_cube" in rig.eyes.desk
+
+
+@in_a_loop
+async def test_a_thing_that_is_taken_away_during_its_task_is_not_claimed():
+    async with Seeing(box(), RED) as rig:
+        turn = rig.begin("put the red cube in the box")
+        await rig.until(lambda: rig.arm.ticks > 10)
+        rig.arm.simulation.relocate([RED.standing_at(1.0, 0.0, -FLOOR_DEPTH)])
+        assert (await turn).status is Status.FAILED
+        assert "I no longer see the red cube" in turn.result().reply
 
 
 @in_a_loop

@@ -71,6 +71,15 @@ def test_a_thing_keeps_its_id_when_it_moves_goes_and_comes_back():
     assert show(tracker, RED, BLUE, times=2) == [(Happening.APPEARED, "red_cube")]
 
 
+def test_nothing_holds_of_what_is_gone():
+    pad = thing("white_pad", Kind.PAD, (0.06, 0.06, 0.001), *BLUE.xy)
+    tracker = knowing(box(), cube("red", 0.17, 0.19, floor=WALL), pad, BLUE)
+    facts = (In("red_cube", "gray_box"), On("blue_cube", "white_pad"))
+    assert all(fact.holds(desk_of(tracker)) for fact in facts)
+    show(tracker, box(), pad, times=2)
+    assert not any(fact.holds(desk_of(tracker)) for fact in facts)
+
+
 def test_what_one_picture_alone_shows_is_never_announced():
     tracker = knowing(RED)
     assert show(tracker, RED, BLUE) + show(tracker, RED, times=3) == []
