@@ -10,7 +10,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING
@@ -90,15 +90,16 @@ class ScreenCapture:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._window_list: WindowList | None = None
+        self._session: MSS | None = None  # kept, since its buffer costs more than a picture does
+        self._monitors: list[Monitor] = []
 
     def monitors(self) -> list[Monitor]:
-        with self._lock, _session() as session:
-            return _monitors(session)
+        with self._access():
+            return self._survey()
 
     def windows(self) -> list[Window]:
         """Those on show, from the bottom up, for choosing which to exclude."""
-        with self._lock:
-            _check_access()
+        with self._access():
             return self._windows()
 
     def grab(self, monitor: str = "", region: Region | None = None, privacy: Privacy | None = None) -> Shot:
@@ -106,8 +107,9 @@ class ScreenCapture:
         import cv2  # slow to import
 
         privacy = privacy or Privacy()
-        with self._lock, _session() as session:
-            chosen = _choose(_monitors(session), monitor)
+        with self._access():
+            chosen = _choose(self._survey(), monitor)
+            session = self._session = self._session or _open_session()
             area = chosen.area
             # Asked before and after, since a window may open, close or move while the picture is taken.
             earlier = self._private_areas(privacy)
@@ -131,6 +133,35 @@ class ScreenCapture:
         """It may be used again afterwards."""
         with self._lock:
             self._close_window_list()
+            self._close_session()
+
+    @contextmanager
+    def _access(self) -> Iterator[None]:
+        import mss
+
+        _check_access()
+        with self._lock:
+            try:
+                yield
+            except (mss.ScreenShotError, OSError) as error:
+                self._close_window_list()
+                self._close_session()
+                raise CaptureError(Obstacle.FAILED, str(error)) from error
+
+    def _survey(self) -> list[Monitor]:
+        """Through a new session, because one never looks at the monitors twice."""
+        with _open_session() as session:
+            monitors = _monitors(session)
+        if monitors != self._monitors:
+            self._close_session()
+            self._monitors = monitors
+        return monitors
+
+    def _close_session(self) -> None:
+        session, self._session = self._session, None
+        if session is not None:
+            with suppress(Exception):  # its display may be gone
+                session.close()
 
     def _private_areas(self, privacy: Privacy) -> list[Region] | None:
         """None if windows cannot be listed, and the user has excluded none."""
@@ -155,19 +186,12 @@ class ScreenCapture:
             self._window_list = None
 
 
-@contextmanager
-def _session() -> Iterator[MSS]:
-    """A new one each time: mss never looks at the monitors twice, and no thread is tied to it."""
+def _open_session() -> MSS:
     import mss
 
-    _check_access()
     if sys.platform == "darwin":
         macos.capture_in_real_pixels()
-    try:
-        with mss.MSS() as session:
-            yield session
-    except (mss.ScreenShotError, OSError) as error:
-        raise CaptureError(Obstacle.FAILED, str(error)) from error
+    return mss.MSS()
 
 
 def _check_access() -> None:
