@@ -36,10 +36,15 @@ NUDGES = (1, 3, 5, 10, 40)  # mm
 
 
 def any_webcam(rng):
-    """With tangential distortion too, which neither method fits."""
+    """One in four is a wide-angle one. All have tangential distortion, which neither method fits."""
     mount = any_camera(rng)
-    bending = (*mount.lens.distortion[:2], rng.gauss(0, 0.0005), rng.gauss(0, 0.0005), 0)
-    return replace(mount, lens=replace(mount.lens, distortion=bending))
+    lens = mount.lens
+    if rng.random() < 0.25:
+        lens = replace(
+            lens, focal=(800, 800), distortion=(rng.uniform(-0.32, -0.22), rng.uniform(0.08, 0.12))
+        )
+    bending = (*lens.distortion[:2], rng.gauss(0, 0.0005), rng.gauss(0, 0.0005), 0)
+    return replace(mount, lens=replace(lens, distortion=bending))
 
 
 def compressed(frame):

@@ -14,12 +14,11 @@ import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from vision.calibration.results import Probe, Signature
+from vision.calibration.results import TILE, Probe, Signature
 from vision.desk.camera import Array
 from vision.frames import Frame
 
 WIDTH = 640  # pixels; pictures are brought to this size, in which all lengths here are given
-TILE = 36
 _REACH = 14  # the largest shift that is looked for
 _DETAIL = (1.0, 4.0)  # finer is noise, coarser is lighting; standard deviations
 _DARK = 16  # levels added before the logarithm, which would blow up the noise of black

@@ -8,6 +8,7 @@ from enum import StrEnum, auto
 from vision.desk.camera import Calibration
 
 GOOD, FAIR = 3.0, 6.0  # mm on the desk; the jaws forgive the first, and often the second
+TILE = 36  # the side of the patch that a probe reads, in pixels of a picture 640 wide
 
 
 class Grade(StrEnum):
@@ -73,6 +74,10 @@ class Probe:
     y: int
     angle: float  # rad
     profile: str  # signed bytes, in hexadecimal
+
+    def __post_init__(self) -> None:
+        if len(bytes.fromhex(self.profile)) != TILE:
+            raise ValueError(f"A profile has {TILE} bytes.")
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from __future__ import annotations
 import numpy as np
 
 from vision.calibration.judging import rms, workspace_in_view
-from vision.calibration.probes import TILE, WIDTH, Slides, slides
-from vision.calibration.results import Signature, Steadiness, Verdict
+from vision.calibration.probes import WIDTH, Slides, slides
+from vision.calibration.results import TILE, Signature, Steadiness, Verdict
 from vision.desk.camera import Array, Calibration
 from vision.frames import Frame
 

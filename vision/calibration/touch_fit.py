@@ -23,7 +23,8 @@ _CLICK = 0.0012  # of the width: how well a careful click is placed
 _USUAL_BENDING = 0.2  # k1 is drawn to zero as by one click's worth at this much
 _SLIP = 3.5  # times the others' held-out error
 _LEAST_SLIP = 0.005  # of the width
-_HOPELESS = 0.04  # of the width
+_HOPELESS = 0.02  # of the width
+_PATIENCE = 100  # evaluations for one fit
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +40,8 @@ class _Clicks:
 
     def camera(self, numbers: Array) -> Calibration:
         width, height = self.size
-        focal, bending = float(numbers[6] * width), (float(numbers[7]), 0.0, 0.0, 0.0, 0.0)
+        focal, k1 = float(numbers[6] * width), float(numbers[7])
+        bending = (k1, k1**2, 0.0, 0.0, 0.0)  # k1 alone would fold the corners of a wide lens back
         lens = Lens(width, height, (focal, focal), ((width - 1) / 2, (height - 1) / 2), bending)
         return Calibration(lens, as_vector(numbers[:3]), as_vector(numbers[3:6]))
 
@@ -59,7 +61,7 @@ class _Clicks:
         from scipy.optimize import least_squares
 
         start = min(map(self.guess, _GUESSES), key=self.cost) if start is None else start
-        return np.asarray(least_squares(self.residuals, start, method="lm", max_nfev=400).x)
+        return np.asarray(least_squares(self.residuals, start, method="lm", max_nfev=_PATIENCE).x)
 
     def held_out(self, numbers: Array) -> tuple[Array, Array]:
         """Each click's error in pixels and in millimetres, by a fit to all the others."""
@@ -89,8 +91,11 @@ def _solve(clicks: _Clicks, touches: Sequence[Touch]) -> Solution:
     fits = [clicks.without(index).fit() for index in range(len(touches))]
     suspect = min(range(len(touches)), key=lambda index: clicks.without(index).cost(fits[index]))
     mirrored = replace(clicks, pixels=np.abs(clicks.pixels - (width - 1, 0))).without(suspect)
-    if 2 * mirrored.cost(mirrored.fit()) < clicks.without(suspect).cost(fits[suspect]):
+    best = clicks.without(suspect).cost(fits[suspect])
+    if best > max(2 * mirrored.cost(mirrored.fit()), 1):
         raise DegenerateError(Flaw.MIRRORED)
+    if _CLICK * best > _HOPELESS:
+        raise DegenerateError(Flaw.NO_FIT)
 
     clicks = replace(clicks, points=_nearer_ends(touches, clicks.camera(fits[suspect])))
     others = clicks.without(suspect)
@@ -110,7 +115,7 @@ def _solve(clicks: _Clicks, touches: Sequence[Touch]) -> Solution:
 
     calibration = clicks.camera(numbers)
     require_plausible(calibration)
-    if not (rms(in_pixels) < _HOPELESS * width and is_invertible(calibration.lens)):
+    if not is_invertible(calibration.lens):
         raise DegenerateError(Flaw.NO_FIT)
     return Solution(calibration, Accuracy(rms(in_pixels), rms(on_desk), float(on_desk.max())), slip)
 

@@ -12,7 +12,8 @@ from vision.calibration.sheet import SheetView
 LEAST_TILT = math.radians(20)
 NEAR_CORNER = 0.25  # of the picture's width and height
 _LARGE = 0.3  # of the picture's width
-_HELD_STILL = 0.003  # of the picture's width, between two pictures
+_HELD_STILL = 0.005  # of the picture's width, between two pictures
+_SAME_HOLD = 0.02  # likewise
 
 
 class Wish(StrEnum):
@@ -65,8 +66,11 @@ class Album:
     def missing(self) -> list[Wish]:
         return [wish for wish in Wish if wish not in self.views]
 
+    def has(self, view: SheetView) -> bool:
+        return any(view.strays_from(kept) < _SAME_HOLD * view.size[0] for kept in self.views.values())
+
     def wish_granted_by(self, view: SheetView) -> Wish | None:
         """A view counts once, however long it is held."""
-        if any(is_held_still(view, kept) for kept in self.views.values()):
+        if self.has(view):
             return None
         return next((wish for wish in self.missing if grants(view, wish)), None)

@@ -23,11 +23,11 @@ from robot.arm.link import ArmLink
 from robot.arm.simulation.hulls import arm_hulls
 from robot.phrase import Phrase
 from vision.calibration.results import Accuracy, Signature, Steadiness, Verdict
-from vision.desk.camera import STANDARD, Array, Calibration, as_vector
+from vision.desk.camera import STANDARD, Array, Calibration
 from vision.frames import Frame
 
-_NUDGE = 0.008  # rad; some 6 mm on the desk
-_NUDGE_TURNS = 1.3  # rad from one nudge's direction to the next's, so that many do not add up
+_NUDGE = 0.006  # m
+_NUDGE_TURNS = 0.9  # rad from one nudge's direction to the next's, so that many do not add up
 
 
 class Standing(StrEnum):
@@ -84,7 +84,7 @@ class Keeper:
         """The standing in a sentence or two, with the error and the date."""
         record = self.record
         if not self.standing.is_trusted:
-            return Phrase("calibration.alarm", reason=self._objection)
+            return Phrase("calibration.alarm", trouble=self._trouble)
         if record is None or record.method is Method.EXACT:
             made = Phrase("calibration.made.exact")
         else:
@@ -162,8 +162,12 @@ class Keeper:
             self.record, camera.mount = record, record.mount or mount
 
     @property
+    def _trouble(self) -> Phrase:
+        return Phrase(f"calibration.trouble.{self.standing}", millimetres=round(self._millimetres))
+
+    @property
     def _objection(self) -> Phrase:
-        return Phrase(f"calibration.objection.{self.standing}", millimetres=round(self._millimetres))
+        return Phrase(f"calibration.objection.{self.standing}", trouble=self._trouble)
 
     async def _check(self, frame: Frame, record: Calibrated) -> Steadiness:
         calibration = fitted(record.calibration, frame)
@@ -174,10 +178,10 @@ class Keeper:
         if before in (standing, Standing.MOVED) or (before, standing) == (Standing.STRANGE, Standing.UNSURE):
             return  # only seeing the background again lifts a suspicion
         self.standing, self._millimetres = standing, found.millimetres
-        if (
-            before.is_trusted and not standing.is_trusted and not self._eyes.by_camera
-        ):  # else the halt says it
-            self._bulletin.publish(Notice(Wording(self._bulletin.language).say(self.summary)))
+        is_news = before.is_trusted and not standing.is_trusted
+        if is_news and not self._eyes.by_camera:  # otherwise the arm's halt says it
+            notice = Wording(self._bulletin.language).text("calibration.alarm", trouble=self._objection)
+            self._bulletin.publish(Notice(notice))
         self._tell()
 
     def _adopt(self, record: Calibrated | None) -> None:
@@ -200,10 +204,5 @@ class Keeper:
 
 
 def _bumped(mount: Calibration, direction: float) -> Calibration:
-    turn = (_NUDGE * math.cos(direction), _NUDGE * math.sin(direction), 0.0)
-    turned = Calibration(
-        mount.lens,
-        as_vector([sum(pair) for pair in zip(mount.rotation, turn, strict=True)]),
-        mount.translation,
-    )
-    return replace(turned, translation=as_vector(-turned.axes @ mount.eye))
+    x, y, z = mount.translation
+    return replace(mount, translation=(x + _NUDGE * math.cos(direction), y + _NUDGE * math.sin(direction), z))

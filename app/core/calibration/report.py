@@ -5,13 +5,15 @@ from __future__ import annotations
 import numpy as np
 
 from app.storage.calibrations import Method
-from robot.arm.kinematics import Toes
+from robot.arm.kinematics import Kinematics
 from robot.phrase import Phrase
+from robot.world.desk import Joints
 from vision.calibration.judging import true_error
 from vision.calibration.results import Grade, Solution
 from vision.desk.camera import Array, Calibration
 
 _ACROSS, _OUT = np.linspace(-0.2, 0.2, 9), np.linspace(0.1, 0.35, 6)  # m; a line every 5 cm
+_RING = 0.009  # m
 
 
 def report_on(solution: Solution, method: Method, mount: Calibration | None) -> list[Phrase]:
@@ -37,8 +39,9 @@ def grid_of(calibration: Calibration) -> list[Array]:
     return [calibration.project(np.linspace(start, end, 12)) for start, end in ends]
 
 
-def toe_lines(calibration: Calibration, toes: Toes) -> list[Array]:
-    return [
-        calibration.project([(toes.front, side * toes.inner, 0), (toes.front, side * toes.outer, 0)])
-        for side in (-1, 1)
-    ]
+def landmarks_of(calibration: Calibration, arm: Kinematics, joints: Joints) -> list[Array]:
+    """Where the toes and the fingertip ought to show, in pixels: two bars and a ring."""
+    toes, turn = arm.toes, np.linspace(0, 2 * np.pi, 25)
+    bars = [[(toes.front, side * toes.inner, 0), (toes.front, side * toes.outer, 0)] for side in (-1, 1)]
+    ring = arm.hand_frame(joints).origin + _RING * np.c_[np.cos(turn), np.sin(turn)] @ calibration.axes[:2]
+    return [*map(calibration.project, bars), calibration.project(ring)]

@@ -24,6 +24,7 @@ class SheetRound:
         self.hint = Phrase("calibration.hint.show")
         self.placement = Placement(companion.eyes.arm.kinematics.toes.front, bar)
         self.is_lying_still = False
+        self._laid: SheetView | None = None  # when it last was
         self._companion, self._keeper = companion, companion.calibration
         self._pictures = 0
 
@@ -41,26 +42,30 @@ class SheetRound:
             self.view = await self._keeper.surveyor.call(Survey.find_sheet, frame)
         except DegenerateError as error:
             self.view, self.hint = None, Phrase(f"calibration.flaw.{error.flaw}")
-        self.is_lying_still = self.wish is None and self.view is not None and is_held_still(self.view, before)
+        self.is_lying_still = False
         if self.view is not None:
             self.hint = Phrase(f"calibration.hint.{self._take(self.view, before)}")
         return frame
 
     async def solve(self) -> Solution:
         """Raises DegenerateError and CameraError."""
-        if self.view is None:
+        if self._laid is None:
             raise DegenerateError(Flaw.LITTLE_SHEET)
         views = list(self.album.views.values())
-        return await self._keeper.surveyor.call(Survey.solve_sheet, views, self.view, self.placement)
+        return await self._keeper.surveyor.call(Survey.solve_sheet, views, self._laid, self.placement)
 
     def _take(self, view: SheetView, before: SheetView | None) -> str:
         """Returns the key of what to say."""
-        if self.wish is None:
-            return "lying" if self.is_lying_still else "hold"
-        if (granted := self.album.wish_granted_by(view)) is None:
+        granted = self.album.wish_granted_by(view)
+        if granted is None and self.wish is not None:
             return "further"
+        if self.album.has(view):
+            return "lay"
         if not is_held_still(view, before):
             return "hold"
+        if granted is None:
+            self.is_lying_still, self._laid = True, view
+            return "lying"
         self.album.views[granted], self._pictures = view, 0
         return "taken"
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 
 from app.cameras.source import CameraError
-from app.core.calibration.report import grid_of, report_on, toe_lines
+from app.core.calibration.report import grid_of, landmarks_of, report_on
 from app.core.calibration.sheet_round import SheetRound
 from app.core.calibration.touch_round import HeldUpError, TouchRound
 from app.core.companion import Companion
@@ -42,7 +42,7 @@ class Proposal:
     record: Calibrated
     report: list[Phrase]
     grid: list[Array]
-    toes: list[Array]
+    landmarks: list[Array]
 
 
 class Wizard:
@@ -104,7 +104,7 @@ class Wizard:
     async def finish_sheet(self) -> None:
         if (sheet := self.sheet) is not None:
             with self._working():
-                await self._propose(sheet, Method.SHEET, [sheet.placement.points(1.1 * PAPER)])
+                await self._propose(sheet, Method.SHEET, [sheet.placement.points(PAPER)])
 
     async def move_on(self) -> None:
         """Send the arm to the first point, or try again after it was held up."""
@@ -152,15 +152,13 @@ class Wizard:
         camera = solution.calibration
         signature = await self._keeper.sign(frame, camera, covers)
         mount = companion.eyes.simulated.mount if self._keeper.is_simulated else None
-        self.step, self.proposal = (
-            Step.RESULT,
-            Proposal(
-                Calibrated(camera, method, solution.accuracy, companion.clock.now(), signature),
-                report_on(solution, method, mount),
-                grid_of(camera),
-                toe_lines(camera, companion.eyes.arm.kinematics.toes),
-            ),
+        self.proposal = Proposal(
+            Calibrated(camera, method, solution.accuracy, companion.clock.now(), signature),
+            report_on(solution, method, mount),
+            grid_of(camera),
+            landmarks_of(camera, companion.eyes.arm.kinematics, companion.desk.joints),
         )
+        self.step = Step.RESULT
 
     @contextmanager
     def _working(self) -> Iterator[None]:

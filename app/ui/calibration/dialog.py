@@ -185,7 +185,7 @@ class CalibrationDialog(QDialog):
     def _overlay(self) -> Overlay:
         proposal, sheet, frame = self.wizard.proposal, self.wizard.sheet, self.wizard.frame
         if proposal is not None:
-            return Overlay(grid=proposal.grid, marks=proposal.toes)
+            return Overlay(grid=proposal.grid, marks=proposal.landmarks)
         if sheet is None or frame is None:
             return Overlay()
         marks = []

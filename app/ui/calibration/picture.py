@@ -30,7 +30,7 @@ _ARROWS = {
     Qt.Key.Key_Down: (0, 1),
 }
 _STEP, _STRIDE = 0.5, 10.0  # pixels for an arrow key, and with Shift
-_MAGNIFIED = 0.05  # of the picture's width
+_MAGNIFIED = 0.07  # of the picture's width
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,7 +130,7 @@ class Picture(QWidget):
     def _paint_overlay(self, painter: QPainter) -> None:
         overlay, transform = self._overlay, self._transform()
         painter.setClipRect(transform.mapRect(QRectF(self._image.rect())))
-        for lines, pen in ((overlay.grid, QPen(_GRID, 1.2)), (overlay.marks, QPen(_ASKED, 4))):
+        for lines, pen in ((overlay.grid, QPen(_GRID, 1.2)), (overlay.marks, QPen(_ASKED, 3))):
             painter.setPen(pen)
             for line in lines:
                 painter.drawPolyline([transform.map(QPointF(x, y)) for x, y in line.tolist()])
