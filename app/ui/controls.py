@@ -221,8 +221,8 @@ class Button(PlainButton):
         self._key = key
         self._translate()
 
-    def set_icon(self, name: str) -> None:
-        self._icon = name
+    def set_icon(self, name: str, tone: Tone | None = None) -> None:
+        self._icon, self._tone = name, tone or self._tone
         self._tint()
 
     def _translate(self) -> None:

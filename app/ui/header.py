@@ -76,7 +76,10 @@ class Header(QWidget):
         self._is_closing = self._is_busy = self._is_thinking = False
         self.activity = Label(appearance, f"activity.{Activity.READY}", "pill")
         self._simulation = Label(appearance, "header.simulation", "pill")
-        for pill in (self.activity, self._simulation):
+        self.capture = Label(appearance, "modes.sees_screen", "pill")
+        self.capture.setProperty("capturing", True)
+        self.capture.hide()
+        for pill in (self.activity, self._simulation, self.capture):
             pill.setFixedHeight(22)
 
         self.fold_button = IconButton(appearance, "header.hide_desk", "cube", shortcut="Ctrl+D")
@@ -98,7 +101,7 @@ class Header(QWidget):
 
         title = (Glyph(appearance, "deskhand", size=28), 2, PlainLabel("Deskhand", "brand"), 8)
         tools = (self.fold_button, self.side_button, self.shrink_button, self.settings_button, more_button)
-        pills = (self._simulation, self.activity)
+        pills = (self._simulation, self.activity, self.capture)
         self.setLayout(row(*title, *pills, STRETCH, row(*tools, spacing=0), 6, self.stop_button, spacing=6))
         self.show_activity(Activity.READY)
         self._translate()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import logging
 from collections.abc import Coroutine
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, QUrl
@@ -147,8 +148,8 @@ class Session(QObject):
         if not task.cancelled():
             task.result()  # hands a failure to the loop's exception handler now, not at garbage collection
 
-    def _say(self, text: str, plan_only: bool) -> None:
-        self._start(self.companion.say(text, conversation=CONVERSATION, plan_only=plan_only))
+    def _say(self, text: str, plan_only: bool, picture: Path | bytes | None) -> None:
+        self._start(self.companion.say(text, conversation=CONVERSATION, plan_only=plan_only, picture=picture))
 
     def _confirm(self, confirmation_id: int, approved: bool) -> None:
         self._start(self.companion.confirm(confirmation_id, approved))

@@ -77,6 +77,7 @@ class MainWindow(QWidget):
         self.header.settings_button.clicked.connect(lambda: bring_forward(self.settings_dialog))
         self.header.quit_action.triggered.connect(self.quit_wanted)
         self.chat.said.connect(self.notices.dismiss_all)
+        self.chat.composer.attachment.refused.connect(self.notices.tell)
         self.viewport.problem.connect(self.notices.tell)
         QShortcut(QKeySequence("Ctrl+L"), self).activated.connect(self.chat.composer.field.setFocus)
         QShortcut(QKeySequence("Ctrl+P"), self).activated.connect(self.chat.composer.preview_only.toggle)
@@ -116,6 +117,8 @@ class MainWindow(QWidget):
                 self.header.show_activity(activity)
                 self.halt_banner.show_activity(event)
                 self._appearance.hold_theme(activity is events.Activity.MOVING)
+            case events.WatchingChanged(sees_screen=sees_screen):
+                self.header.capture.setVisible(sees_screen)
             case events.Notice(text):
                 self.notices.tell(text)
 

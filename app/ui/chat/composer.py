@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QMimeData, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QInputMethodEvent, QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QFrame, QSizePolicy, QTextEdit
 
+from app.ui.chat.attachment import Attachment, PictureChip, holds_picture
 from app.ui.chat.welcome import EXAMPLES
 from app.ui.controls import (
     ENTER_KEYS,
@@ -28,16 +29,19 @@ from app.ui.look.appearance import Appearance
 from app.ui.look.palette import Tone
 
 _MOST_LINES = 6
+_THUMBNAIL_HEIGHT = 44  # px
 
 
 class MessageField(QTextEdit):
     """Enter sends and Shift+Enter breaks the line. Up and Down go through what was sent before."""
 
-    submitted = Signal(str)
+    submitted = Signal(str)  # empty only if a picture is attached
     focus_changed = Signal(bool)
 
-    def __init__(self) -> None:
+    def __init__(self, attachment: Attachment) -> None:
         super().__init__()
+        self._attachment = attachment
+        attachment.accept_drops_on(self.viewport())
         self._sent: list[str] = []
         self._steps_back = 0  # 0 is the draft
         self._draft = ""
@@ -52,6 +56,12 @@ class MessageField(QTextEdit):
     def is_being_written(self) -> bool:
         return self.hasFocus() and (self._is_composing or not self.document().isEmpty())
 
+    @property
+    def can_be_sent(self) -> bool:
+        if self._attachment.picture is not None:
+            return self._attachment.can_be_sent
+        return bool(self.toPlainText().strip())
+
     def remember(self, sentences: Iterable[str]) -> None:
         """Offer these, oldest first, to the Up key."""
         for sentence in sentences:
@@ -64,10 +74,19 @@ class MessageField(QTextEdit):
         self._steps_back = 0
 
     def submit(self) -> None:
-        text = self.toPlainText().strip()
-        if text:
+        if self.can_be_sent:
+            text = self.toPlainText().strip()
             self.clear()
             self.submitted.emit(text)
+
+    def canInsertFromMimeData(self, source: QMimeData) -> bool:
+        return holds_picture(source) or super().canInsertFromMimeData(source)
+
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        if holds_picture(source):
+            self._attachment.paste(source)
+        else:
+            super().insertFromMimeData(source)
 
     def inputMethodEvent(self, event: QInputMethodEvent) -> None:
         self._is_composing = bool(event.preeditString())
@@ -117,6 +136,7 @@ class MessageField(QTextEdit):
 
 class Composer(QFrame):
     submitted = Signal(str)
+    submitted_with_picture = Signal(str, object)  # a Path or bytes
     deselected = Signal()
 
     def __init__(self, appearance: Appearance) -> None:
@@ -133,8 +153,16 @@ class Composer(QFrame):
             row(pointer, self.selection, self.deselect_button, spacing=6, margins=(8, 2, 2, 2)), "chip"
         )
 
-        self.field = MessageField()
-        self.field.submitted.connect(self.submitted)
+        self.attachment = Attachment(appearance, self)
+        self.attachment.changed.connect(self._offer_sending)
+        self.attachment.changed.connect(self._translate)
+        self.picture_chip = PictureChip(appearance, self.attachment, _THUMBNAIL_HEIGHT)
+        self.attach_button = IconButton(appearance, "picture.attach", "picture")
+        self.attach_button.clicked.connect(self.attachment.choose)
+
+        self.field = MessageField(self.attachment)
+        self.picture_chip.removed.connect(self.field.setFocus)
+        self.field.submitted.connect(self.submit)
         self.field.focus_changed.connect(self._show_focus)
         self.field.textChanged.connect(self._offer_sending)
         self.preview_only = Switch(appearance, "chat.preview_only", "chat.preview_only_hint")
@@ -142,12 +170,21 @@ class Composer(QFrame):
         self.send_button = IconButton(appearance, "chat.send", "send", "send", tone=Tone.ON_ACCENT)
         self.send_button.clicked.connect(self.field.submit)
 
-        controls = row(self.preview_only, STRETCH, self._examples_button(), self.send_button, spacing=4)
-        self.setLayout(column(self.chip, self.field, controls, spacing=4, margins=(8, 8, 8, 8)))
+        tools = (self.attach_button, self._examples_button(), self.send_button)
+        controls = row(self.preview_only, STRETCH, *tools, spacing=4)
+        parts = (self.chip, self.picture_chip, self.field, controls)
+        self.setLayout(column(*parts, spacing=4, margins=(8, 8, 8, 8)))
         self.chip.hide()
         self._offer_sending()
         self._translate()
         appearance.language_changed.connect(self._translate)
+
+    def submit(self, text: str) -> None:
+        """What was written in a field. An example or a choice leaves the picture where it is."""
+        if (picture := self.attachment.take()) is None:
+            self.submitted.emit(text)
+        else:
+            self.submitted_with_picture.emit(text or self._appearance.text("picture.question"), picture)
 
     def show_selection(self, name: str | None) -> None:
         self.chip.setVisible(name is not None)
@@ -166,9 +203,11 @@ class Composer(QFrame):
         restyle(self, "focused", has_focus)
 
     def _offer_sending(self) -> None:
-        self.send_button.setEnabled(bool(self.field.toPlainText().strip()))
+        self.send_button.setEnabled(self.field.can_be_sent)
 
     def _translate(self) -> None:
         key = "chat.placeholder_preview" if self.preview_only.isChecked() else "chat.placeholder"
+        if self.attachment.picture is not None:
+            key = "picture.placeholder"
         self.field.setPlaceholderText(self._appearance.text(key))
         self.field.setAccessibleName(self._appearance.text("chat.field"))

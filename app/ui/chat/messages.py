@@ -22,6 +22,7 @@ from app.ui.controls import (
 )
 from app.ui.look.appearance import Appearance
 from app.ui.look.fonts import code_font
+from app.ui.look.palette import Tone
 
 AVATAR = 24  # px
 AVATAR_GAP = 10
@@ -42,14 +43,26 @@ class UserMessage(MessageRow):
         super().__init__(message)
         self.text = TextBlock(message.text)
         self.text.setAccessibleName(appearance.text("chat.you"))
-        bubble = framed(column(self.text, margins=(13, 8, 10, 9)), "bubble")
+        content = column(self.text, spacing=2, margins=(13, 8, 10, 9))
+        bubble = framed(content, "bubble")
+        self.picture_mark = _picture_mark(appearance) if message.has_picture else None
+        mark_width = 0
+        if self.picture_mark is not None:
+            content.insertWidget(0, self.picture_mark)
+            mark_width = self.picture_mark.sizeHint().width()
         if len(message.text) < _LONG_MESSAGE:
             longest_line = self.fontMetrics().size(Qt.TextFlag.TextExpandTabs, message.text).width()
-            bubble.setMaximumWidth(longest_line + 26)
+            bubble.setMaximumWidth(max(longest_line, mark_width) + 26)
         layout = row(spacing=0, margins=(48, 0, 0, 0))
         layout.addStretch(0)
         layout.addWidget(bubble, stretch=1)
         self.setLayout(layout)
+
+
+def _picture_mark(appearance: Appearance) -> QWidget:
+    """No thumbnail, since the picture is not kept."""
+    glyph = Glyph(appearance, "picture", Tone.ACCENT, 16)
+    return framed(row(glyph, Label(appearance, "picture.sent", "chipText"), STRETCH, spacing=4))
 
 
 class CodeBlock(QFrame):

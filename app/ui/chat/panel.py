@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
@@ -18,7 +19,7 @@ _WIDEST = 780  # px; longer lines are hard to read
 
 
 class ChatPanel(QFrame):
-    said = Signal(str, bool)  # the text, and whether to preview only
+    said = Signal(str, bool, object)  # the text, whether to preview only, and a picture or None
 
     def __init__(self, appearance: Appearance) -> None:
         super().__init__()
@@ -28,6 +29,8 @@ class ChatPanel(QFrame):
         self.transcript.chosen.connect(self._say)
         self.composer = Composer(appearance)
         self.composer.submitted.connect(self._say)
+        self.composer.submitted_with_picture.connect(self._say)
+        self.composer.attachment.accept_drops_on(self)
         self.task_bar = TaskBar(appearance)
         controls = column(self.task_bar, self.composer, spacing=6, margins=(12, 0, 12, 12))
         content = framed(column(self.transcript, controls, spacing=4))
@@ -56,6 +59,6 @@ class ChatPanel(QFrame):
         self.transcript.clear()
         self.composer.field.forget()
 
-    def _say(self, text: str) -> None:
+    def _say(self, text: str, picture: Path | bytes | None = None) -> None:
         self.composer.field.setFocus()
-        self.said.emit(text, self.composer.preview_only.isChecked())
+        self.said.emit(text, self.composer.preview_only.isChecked(), picture)

@@ -55,6 +55,12 @@ class Editor(QWidget):
         self.problem.hide()
         self._area.verticalScrollBar().setValue(0)
 
+    def point_to_missing_text(self) -> None:
+        """It may have been scrolled out of sight."""
+        if not self.action.text.text().strip():
+            self.action.text.setFocus()
+            self._area.ensureWidgetVisible(self.action)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ENTER_KEYS:
             self.save_button.click()

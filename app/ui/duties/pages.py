@@ -166,6 +166,7 @@ class EditorWiring(QObject):
 
     def _save(self) -> None:
         duties, form, now = self._board.duties, self._page.form, self._board.now
+        self._page.point_to_missing_text()
         with self._page.problem.catching():
             if self.duty is None:
                 before, duty = None, form.new_duty(now, duties, self._appearance.language)

@@ -47,6 +47,7 @@ class Palette:
     stop: str = "#d12c2c"
     stop_hover: str = "#b62222"
     on_stop: str = "#ffffff"
+    capture: str = "#7638d8"  # only for: the screen is being watched
 
     def color_of(self, tone: Tone) -> str:
         return str(getattr(self, tone))

@@ -10,7 +10,7 @@ from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter, QPaintEvent, QRegio
 from PySide6.QtWidgets import QApplication, QWidget
 
 from app.core.events import Activity
-from app.ui.controls import IconButton
+from app.ui.controls import IconButton, restyle
 from app.ui.header import StopKeys
 from app.ui.look.appearance import Appearance
 from app.ui.look.palette import Tone
@@ -67,9 +67,7 @@ class Ball(QWidget):
 
     def show_signs(self, signs: Signs) -> None:
         is_new_mood, self.signs = signs.mood is not self.signs.mood, signs
-        is_paused = signs.is_watching_paused
-        self.watch_button.set_key("modes.resume_watching" if is_paused else "modes.pause_watching")
-        self.watch_button.set_icon("eye-off" if is_paused else "eye")
+        self._show_watching(signs)
         self.reset_button.set_key("lost.action" if signs.activity is Activity.LOST else "halted.action")
         self.reset_button.setVisible(signs.mood is Mood.HALTED)
         self._stop_keys.set_busy(signs.can_be_stopped)
@@ -132,6 +130,19 @@ class Ball(QWidget):
         if event.button() == Qt.MouseButton.LeftButton and self._grip is not None:
             self._grip = None
             (self.dropped if self._is_dragged else self.clicked).emit()
+
+    def _show_watching(self, signs: Signs) -> None:
+        button = self.watch_button
+        if signs.is_watching_paused:
+            button.set_key("modes.resume_watching")
+            button.set_icon("eye-off", Tone.TEXT)
+        elif signs.sees_screen:
+            button.set_key("modes.pause_seeing_screen")
+            button.set_icon("watching", Tone.ON_STOP)
+        else:
+            button.set_key("modes.pause_watching")
+            button.set_icon("eye", Tone.TEXT)
+        restyle(button, "capturing", signs.sees_screen and not signs.is_watching_paused)
 
     def _await_frame(self) -> None:
         if not self.isVisible() or self.signs.mood is Mood.HALTED:

@@ -28,6 +28,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QFrame
 
+from app.ui.chat.attachment import Attachment
 from app.ui.controls import ENTER_KEYS, column
 from app.ui.look.appearance import Appearance
 from app.ui.modes import desktop, face, geometry
@@ -51,7 +52,7 @@ class FloatingWindow(Surface):
     placed = Signal()  # `placement` has changed
     rehomed = Signal()  # the user has put the ball somewhere else
 
-    def __init__(self, appearance: Appearance) -> None:
+    def __init__(self, appearance: Appearance, attachment: Attachment) -> None:
         super().__init__(appearance, Qt.WindowType.Tool)
         self.setObjectName("floating")
         self.setWindowTitle("Deskhand")
@@ -64,7 +65,8 @@ class FloatingWindow(Surface):
         self._own_doing = QDeadlineTimer(0)
         self._is_dragged = self._is_known_to_manager = False
 
-        self.strip = Strip(appearance, self)
+        attachment.accept_drops_on(self)
+        self.strip = Strip(appearance, attachment, self)
         self.strip.mode_wanted.connect(self.mode_wanted)
         self.body = QFrame(self)
         self.seats = column(spacing=6)  # for the parts that the classic window lends

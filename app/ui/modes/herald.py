@@ -55,8 +55,8 @@ class Herald(QObject):
             case events.ConfirmationClosed() if self._question is not None:
                 self._question = None
                 self.bubble.clear()
-            case events.WatchingChanged(is_watching):
-                self.show_signs(is_watching=is_watching)
+            case events.WatchingChanged(is_watching, sees_screen=sees_screen):
+                self.show_signs(is_watching=is_watching, sees_screen=sees_screen)
             case events.ActivityChanged(activity, detail):
                 if self._floating.ball.signs.activity in (Activity.HALTED, Activity.LOST):
                     self.bubble.clear()  # it told of the halt

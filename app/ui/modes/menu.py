@@ -28,17 +28,21 @@ class BallMenu(QMenu):
         self.quiet_action = Action(appearance, "modes.quiet", self)
         self.quiet_action.setCheckable(True)
         self.checklist_action = Action(appearance, "side.checklist", self, icon="checklist")
+        self.watching_action = Action(appearance, "side.watching", self, icon="watching")
         self.settings_action = Action(appearance, "settings.title", self, icon="settings")
         self.quit_action = Action(appearance, "header.quit", self, icon="quit")
 
         self.addActions(group.actions())
         self.addSeparator()
-        self.addActions([self.quiet_action, self.checklist_action, self.settings_action])
+        self.addActions(
+            [self.quiet_action, self.checklist_action, self.watching_action, self.settings_action]
+        )
         self.addSeparator()
         self.addAction(self.quit_action)
         shortcuts = {
             self.modes[WindowMode.CLASSIC]: SHRINK_KEYS,
             self.checklist_action: TABS["checklist"],
+            self.watching_action: TABS["watching"],
             self.settings_action: "Ctrl+,",
             self.quit_action: "Ctrl+Q",
         }

@@ -25,6 +25,7 @@ class Signs:
     is_replying: bool = False  # a model is
     is_watching: bool = False
     is_watching_paused: bool = False
+    sees_screen: bool = False  # shown whatever the mood
     is_quiet: bool = False  # do not disturb
     has_unread: bool = False
     is_closing: bool = False
@@ -54,4 +55,6 @@ class Signs:
             return "activity.closing"
         if self.activity is Activity.LOST:
             return "activity.lost"
+        if self.sees_screen and self.mood is Mood.WATCHING:
+            return "modes.sees_screen"
         return "modes.quiet" if self.is_quiet and self.mood is Mood.IDLE else f"modes.mood.{self.mood}"

@@ -5,6 +5,7 @@ from __future__ import annotations
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
+from app.ui.chat.attachment import Attachment, PictureChip
 from app.ui.chat.composer import MessageField
 from app.ui.controls import STRETCH, IconButton, Label, column, framed, restyle, row
 from app.ui.look.appearance import Appearance
@@ -12,12 +13,13 @@ from app.ui.look.palette import Tone
 from scheduler.conditions import WindowMode
 
 _INPUT_HEIGHT = 44  # px
+_THUMBNAIL_HEIGHT = 22  # px
 
 
 class Strip(QWidget):
     mode_wanted = Signal(object)  # a WindowMode
 
-    def __init__(self, appearance: Appearance, parent: QWidget) -> None:
+    def __init__(self, appearance: Appearance, attachment: Attachment, parent: QWidget) -> None:
         super().__init__(parent)
         self._appearance = appearance
         self._other_mode = WindowMode.FULL
@@ -35,17 +37,26 @@ class Strip(QWidget):
         self.collapse_button = IconButton(appearance, "modes.shrink", "close", "small")
         self.collapse_button.clicked.connect(lambda: self.mode_wanted.emit(WindowMode.BALL))
 
-        self.field = MessageField()
+        self.picture_chip = PictureChip(appearance, attachment, _THUMBNAIL_HEIGHT)
+        self.picture_chip.name.hide()
+        self.attach_button = IconButton(appearance, "picture.attach", "picture", "small")
+        self.attach_button.clicked.connect(attachment.choose)
+        self.field = MessageField(attachment)
+        self.picture_chip.removed.connect(self.field.setFocus)
         self.field.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         # It scrolls instead of growing. This runs after the field's own answer to the same signal.
         self.field.document().documentLayout().documentSizeChanged.connect(self._keep_to_one_line)
         self._one_line = self.field.maximumHeight()
         self.send_button = IconButton(appearance, "chat.send", "send", "send", tone=Tone.ON_ACCENT)
         self.send_button.clicked.connect(self.field.submit)
-        self._input = framed(row(self.field, self.send_button, spacing=4, margins=(8, 0, 5, 0)), "composer")
+        inputs = row(self.picture_chip, self.field, self.attach_button, self.send_button, spacing=4)
+        inputs.setContentsMargins(8, 0, 5, 0)
+        inputs.setAlignment(self.picture_chip, Qt.AlignmentFlag.AlignVCenter)
+        self._input = framed(inputs, "composer")
         self._input.setFixedHeight(_INPUT_HEIGHT)
         self.field.focus_changed.connect(lambda has_focus: restyle(self._input, "focused", has_focus))
         self.field.textChanged.connect(self._offer_sending)
+        attachment.changed.connect(self._offer_sending)
 
         tools = (self.pin_button, self.chat_button, self.classic_button, self.collapse_button)
         heading = row(4, self.state, STRETCH, *tools, spacing=4)
@@ -72,7 +83,7 @@ class Strip(QWidget):
         self.field.setFixedHeight(self._one_line)
 
     def _offer_sending(self) -> None:
-        self.send_button.setEnabled(bool(self.field.toPlainText().strip()))
+        self.send_button.setEnabled(self.field.can_be_sent)
 
     def _translate(self) -> None:
         self.field.setAccessibleName(self._appearance.text("chat.field"))

@@ -45,7 +45,7 @@ class Switcher(QObject):
     def __init__(self, appearance: Appearance, window: MainWindow) -> None:
         super().__init__(window)
         self.mode = WindowMode.CLASSIC
-        self.floating = floating = FloatingWindow(appearance)
+        self.floating = floating = FloatingWindow(appearance, window.chat.composer.attachment)
         self.menu = BallMenu(appearance, floating)
         self._window = window
         self._opens_to_chat = self._is_chat_lent = self._had_focus = False
@@ -149,9 +149,14 @@ class Switcher(QObject):
         floating.placed.connect(self._host_confirmations)
         floating.rehomed.connect(self.memory_changed)
         floating.strip.pin_button.clicked.connect(self.memory_changed)
-        floating.strip.field.submitted.connect(window.chat.composer.submitted)
+        floating.strip.field.submitted.connect(window.chat.composer.submit)
+        attachment = window.chat.composer.attachment
+        attachment.changed.connect(self._copy_placeholder)
+        attachment.dropped.connect(self.summon)
+        attachment.chooser.fileSelected.connect(self.summon)
         menu.mode_wanted.connect(self.set_mode)
         menu.checklist_action.triggered.connect(lambda: window.open_side("checklist"))
+        menu.watching_action.triggered.connect(lambda: window.open_side("watching"))
         menu.settings_action.triggered.connect(lambda: bring_forward(window.settings_dialog))
         menu.quit_action.triggered.connect(window.quit_wanted)
         application = QApplication.instance()
@@ -181,7 +186,7 @@ class Switcher(QObject):
         self.floating.show_mode(self.mode)
 
     def _copy_placeholder(self) -> None:
-        """It says when requests are only previewed."""
+        """It says when requests are only previewed, or about a picture."""
         self.floating.strip.field.setPlaceholderText(self._window.chat.composer.field.placeholderText())
 
     def _return_chat(self) -> None:
@@ -206,7 +211,8 @@ class Switcher(QObject):
         self.focus_moved.emit()
 
     def _collapse_if_left(self) -> None:
-        is_ours = QApplication.activeWindow() in (self.floating, self._window.confirmation_dialog)
+        dialogs = (self._window.confirmation_dialog, self._window.chat.composer.attachment.chooser)
+        is_ours = QApplication.activeWindow() in (self.floating, *dialogs)
         is_held = self.floating.strip.pin_button.isChecked() or QApplication.activePopupWidget() is not None
         if self.mode in _OPEN and self._had_focus and not is_ours and not is_held:
             self.set_mode(WindowMode.BALL)

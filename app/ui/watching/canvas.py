@@ -14,7 +14,7 @@ from app.ui.look.palette import DARK, LIGHT, Tone
 from vision.frames import Region
 
 _ASPECT = 9 / 16
-_SHADE = QColor(0, 0, 0, 110)  # over what lies outside the chosen area
+_SHADE = QColor(0, 60, 90, 90)  # outside the chosen area; not grey, which means blanked
 
 
 @dataclass(frozen=True)

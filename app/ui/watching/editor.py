@@ -32,7 +32,10 @@ def _choice(appearance: Appearance, name: str, *values: str) -> WordedChoice:
 
 
 class RulePart(QWidget):
-    """What a rule looks out for. Looking at the desk's fields loses nothing typed in the others."""
+    """What a rule looks out for. Looking at the desk's fields loses nothing typed in the others.
+
+    The editor places its `refinements`, below what every rule needs.
+    """
 
     edited = Signal()
     eye_changed = Signal()
@@ -101,10 +104,10 @@ class RulePart(QWidget):
 
     def _lay_out(self, appearance: Appearance) -> None:
         words = (row(self.keywords, self.test_button, spacing=4), row(self.needs, self.moment, spacing=4))
-        self._sight = framed(
+        keywords = section(appearance, f"{KEY}.keywords", *words, self.verdict, self.reading)
+        self._sight = framed(column(self.preview, keywords))
+        self.refinements = framed(
             column(
-                self.preview,
-                section(appearance, f"{KEY}.keywords", *words, self.verdict, self.reading),
                 section(appearance, f"{KEY}.vetoes", self.vetoes),
                 section(appearance, f"{KEY}.description", self.description, self.description_hint),
                 section(appearance, f"{KEY}.area", self.preview.area_fields),
@@ -122,6 +125,7 @@ class RulePart(QWidget):
             self.preview.area_fields.set_area(None)  # it was in the other eye's pixels
             self.eye_changed.emit()
         self._sight.setVisible(source != DESK)
+        self.refinements.setVisible(source != DESK)
         self._desk.setVisible(source == DESK)
 
     def _show_change(self, change: str) -> None:
@@ -139,7 +143,9 @@ class RuleEditor(Editor):
         cooldown = form(appearance, {f"{KEY}.cooldown": self.cooldown})
         sections = (
             self.trigger,
-            section(appearance, f"{KEY}.then", self.action, cooldown),
+            section(appearance, f"{KEY}.then", self.action),
+            self.trigger.refinements,
+            cooldown,
             section(appearance, "duties.editor.conditions", self.conditions),
         )
         self._lay_out(sections, tools=(self.details_button, self.delete_button))

@@ -28,7 +28,7 @@ class Page(QWidget):
         QShortcut(QKeySequence("Alt+Left"), self, context=within).activated.connect(self.back_button.click)
 
     def _set_body(self, body: QWidget | QLayout) -> None:
-        heading = row(self.back_button, self._title, STRETCH, spacing=2, margins=(4, 0, 4, 0))
+        heading = row(self.back_button, self._title, STRETCH, spacing=6, margins=(4, 0, 4, 0))
         self.setLayout(column(heading, body, spacing=0))
 
     def _set_sections(self, *sections: Part) -> None:

@@ -64,7 +64,11 @@ class Enlargement(QDialog):
         self.canvas.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.done_button = Button(appearance, f"{_KEY}.done", "primary")
         self.done_button.clicked.connect(self.hide)
-        footer = row(Label(appearance, f"{_KEY}.drag", "muted", wrap=True), self.done_button)
+        # It covers the window's own.
+        self.stop_button = Button(appearance, "stop.label", "stop", icon="stop", tone=Tone.ON_STOP)
+        footer = row(
+            Label(appearance, f"{_KEY}.drag", "muted", wrap=True), self.done_button, self.stop_button
+        )
         self.setLayout(column(self.canvas, footer, margins=(12, 12, 12, 12)))
 
     def appear(self) -> None:

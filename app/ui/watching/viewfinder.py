@@ -49,6 +49,7 @@ class Viewfinder(QObject):
         self._task: asyncio.Task[Any] | None = None
         self._is_shown = self._is_aside = self._is_still = False
         preview.installEventFilter(self)
+        preview.enlargement.stop_button.pressed.connect(companion.stop)
         preview.live_button.clicked.connect(self.go_live)
         preview.behind_button.clicked.connect(lambda: self._do(self._look_behind()))
         preview.enlarge_button.clicked.connect(lambda: self._do(self._enlarge()))
@@ -77,8 +78,9 @@ class Viewfinder(QObject):
             self._do(self._redraw(self._snapshot))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.Show, QEvent.Type.Hide) and not self._is_aside:
-            self._is_shown = event.type() == QEvent.Type.Show  # `isVisible` is true of a minimised window
+        """It goes by events, since `isVisible` is true of a minimised window."""
+        if event.type() == (QEvent.Type.Hide if self._is_shown else QEvent.Type.Show) and not self._is_aside:
+            self._is_shown = not self._is_shown
             self.go_live()
         return False
 

@@ -6,7 +6,7 @@ from app.core.events import Progress
 from scheduler.conditions import WindowMode
 from scheduler.duty import Outcome
 from scheduler.triggers import Eye
-from tests.app.ui.helpers import open_session, outcome, replies, send, until
+from tests.app.ui.helpers import click, open_session, outcome, replies, send, until
 
 TERMINAL = """
 import sys
@@ -49,5 +49,12 @@ async def test_a_failed_build_in_a_real_window_puts_the_red_cube_on_the_pad_once
                 await until(lambda: metrics.checks >= checks + 4)
                 assert metrics.firings == {rule: 1}
                 assert [run.outcome for run in companion.duties.history(rule)] == [Outcome.DONE]
+
+                button = session.modes.switcher.floating.ball.watch_button
+                assert button.property("capturing")
+                click(button)
+                checks = metrics.checks
+                await asyncio.sleep(0.7)
+                assert metrics.checks == checks and not button.property("capturing")
         finally:
             terminal.kill()

@@ -8,6 +8,7 @@ from PySide6.QtGui import QEnterEvent, QImage, QPainter
 from PySide6.QtWidgets import QApplication, QLabel
 
 from app.core.events import Activity
+from app.ui.chat.composer import Composer
 from app.ui.modes import desktop
 from app.ui.modes.bubble import Bubble, plain_text
 from app.ui.modes.face import Pose, paint_face
@@ -21,7 +22,8 @@ LEFT = Qt.MouseButton.LeftButton
 
 @pytest.fixture
 def floating(qtbot, appearance):
-    floating = FloatingWindow(appearance)
+    composer = Composer(appearance)
+    floating = FloatingWindow(appearance, composer.attachment)
     floating.home = QPoint(600, 400)
     with qtbot.waitExposed(floating):
         floating.show_mode(WindowMode.BALL)
