@@ -102,5 +102,6 @@ def _in_colour(image: Image.Image) -> Image.Image:
     image = image.convert("RGBA")
     brightness, opacity = np.moveaxis(np.asarray(image.convert("LA")), -1, 0)
     is_pale = opacity.any() and brightness[opacity > 0].min() > 200  # such as white text, lost on white
-    paper = Image.new("RGBA", image.size, "black" if is_pale else "white")
-    return Image.alpha_composite(paper, image).convert("RGB")
+    paper = Image.new("RGB", image.size, "black" if is_pale else "white")
+    paper.paste(image, mask=image)  # `alpha_composite` would hold the GIL, and so the app's loop, for seconds
+    return paper
