@@ -153,7 +153,7 @@ async def test_a_thing_that_is_taken_away_during_its_task_is_not_claimed():
         await rig.until(lambda: rig.arm.ticks > 10)
         rig.arm.simulation.relocate([RED.standing_at(1.0, 0.0, -FLOOR_DEPTH)])
         assert (await turn).status is Status.FAILED
-        assert "I no longer see the red cube" in turn.result().reply
+        assert "I see nothing on the desk that fits" in turn.result().reply
 
 
 @in_a_loop
