@@ -21,6 +21,7 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
+from types import SimpleNamespace
 from typing import IO, Any, Concatenate, Generic, ParamSpec, TypeVar
 
 log = logging.getLogger(__name__)
@@ -161,7 +162,7 @@ class Worker(Generic[Resident]):
         return process
 
     def _exchange(self, shift: _Shift, request: object) -> Any:
-        process, message = shift.process, pickle.dumps(request, pickle.HIGHEST_PROTOCOL)
+        process, message = shift.process, _pickled(request)
         assert process is not None and process.stdin is not None and process.stdout is not None
         has_hung = threading.Event()
 
@@ -173,7 +174,7 @@ class Worker(Generic[Resident]):
         alarm.daemon = True
         alarm.start()
         try:
-            process.stdin.write(message)
+            process.stdin.writelines(message)
             process.stdin.flush()
             result, failure = pickle.loads(pickle.load(process.stdout))
         except (OSError, EOFError, pickle.UnpicklingError):
@@ -191,6 +192,13 @@ class Worker(Generic[Resident]):
         with pipe:
             for line in pipe:
                 log.warning("%s: %s", self._name, line.decode(errors="replace").rstrip())
+
+
+def _pickled(request: object) -> list[bytes]:
+    """In pieces. Copying a large picture into one would hold the GIL, and so the app's loop."""
+    pieces: list[bytes] = []
+    pickle.dump(request, SimpleNamespace(write=pieces.append), pickle.HIGHEST_PROTOCOL)
+    return pieces
 
 
 class _Shift:
