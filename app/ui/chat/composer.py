@@ -27,6 +27,7 @@ from app.ui.controls import (
 )
 from app.ui.look.appearance import Appearance
 from app.ui.look.palette import Tone
+from robot.language.controls import read_control
 
 _MOST_LINES = 6
 _THUMBNAIL_HEIGHT = 44  # px
@@ -180,11 +181,12 @@ class Composer(QFrame):
         appearance.language_changed.connect(self._translate)
 
     def submit(self, text: str) -> None:
-        """What was written in a field. An example or a choice leaves the picture where it is."""
-        if (picture := self.attachment.take()) is None:
+        """What was written in a field. Like an example or a choice, "stop" leaves the picture where it is."""
+        if self.attachment.picture is None or read_control(text) is not None:
             self.submitted.emit(text)
         else:
-            self.submitted_with_picture.emit(text or self._appearance.text("picture.question"), picture)
+            question = text or self._appearance.text("picture.question")
+            self.submitted_with_picture.emit(question, self.attachment.take())
 
     def show_selection(self, name: str | None) -> None:
         self.chip.setVisible(name is not None)
