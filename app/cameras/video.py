@@ -78,7 +78,8 @@ class Player:
                 Phrase("camera.video.unreadable", path=str(self._path), cause=str(error))
             ) from None
         self._capture = cv2.VideoCapture(str(path), cv2.CAP_FFMPEG)
-        if not self._capture.isOpened():
+        is_text = self._capture.get(cv2.CAP_PROP_FOURCC) == cv2.VideoWriter.fourcc(*"ansi")  # FFmpeg plays it
+        if is_text or not self._capture.isOpened():
             raise self._error("not_video")
         rate, length = self._capture.get(cv2.CAP_PROP_FPS), self._capture.get(cv2.CAP_PROP_FRAME_COUNT)
         self._rate: float = rate if 0 < rate <= 1000 else _USUAL_RATE

@@ -27,12 +27,12 @@ _SHARE_OF_EDGE = 0.2  # of the contrast nearby, since a stand trembles and a len
 def gains(before: Picture, now: Picture, is_usable: Mask) -> Picture:
     """For each pixel and colour: exposure and white balance, bands of flicker, and light from one side."""
     ratios = np.log((now + _DARK) / (before + _DARK))
-    is_telling = is_usable & (_brightest(np.maximum(before, now)) < CLIPPED)
+    counts = is_usable[..., None] & (np.maximum(before, now) < CLIPPED)
     sparse = np.s_[::_STRIDE, ::_STRIDE]
-    counts = np.repeat(is_telling[sparse].reshape(-1, 1), 3, axis=1)
-    overall = _median(ratios[sparse].reshape(-1, 3), counts)
-    uneven = cv2.transform(ratios, np.full((1, 3), 1 / 3)).reshape(is_usable.shape) - overall.mean()
-    is_telling &= np.abs(uneven) < _UNEVEN
+    overall = _median(ratios[sparse].reshape(-1, 3), counts[sparse].reshape(-1, 3))
+    colors = _total(counts.astype(np.float32))
+    uneven = _total((ratios - overall) * counts) / np.maximum(colors, 1)
+    is_telling = (colors > 0) & (np.abs(uneven) < _UNEVEN)
     by_row = _median(uneven.T[::_STRIDE], is_telling.T[::_STRIDE])[:, None]
     by_column = _median((uneven - by_row)[::_STRIDE], is_telling[::_STRIDE])
     smooth = cv2.blur(by_column[None], (len(by_column) // 4 | 1, 1))
@@ -64,6 +64,11 @@ class Expectation:
         surplus = self._now - np.minimum(levels, 255)
         is_off = (surplus < -tolerance) | ((surplus > tolerance) & ~self._was_clipped)
         return np.asarray(is_off[..., 0] | is_off[..., 1] | is_off[..., 2])
+
+
+def _total(picture: NDArray[np.floating]) -> Picture:
+    """Of the three colours. NumPy's own sum is slow along so short an axis."""
+    return np.asarray(picture[..., 0] + picture[..., 1] + picture[..., 2], np.float32)
 
 
 def _brightest(picture: Picture) -> Picture:

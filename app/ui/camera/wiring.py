@@ -43,13 +43,12 @@ class CameraWiring(QObject):
         self._things = ThingsWiring(page, companion, appearance, preferences, start)
         self._previewed: tuple[str, str] | None = None  # the cameras whose pictures are being fetched
         self._tasks: list[asyncio.Task[Any]] = []
+        self._desk_camera = self._cameras.identity
         self._is_closing = False
         self.wizard = CalibrationDialog(
             appearance, companion, window
         )  # now, since building it stalls the loop
 
-        self.calibration_dialog = CalibrationDialog(appearance, companion, window)
-        self._choices.calibrate_button.clicked.connect(self.calibration_dialog.begin)
         self._choices.chosen.connect(self._choose)
         self._choices.swap_button.clicked.connect(self._swap)
         self._choices.by_camera.clicked.connect(
@@ -65,19 +64,16 @@ class CameraWiring(QObject):
     def close(self) -> None:
         self._is_closing = True
         self.wizard.reject()
-        self.calibration_dialog.reject()
         self._refresh()
 
     def _choose(self, role: str, identity: str) -> None:
         """A webcam serves one role, so choosing the other role's makes them change places."""
         settings = self._preferences.settings.camera
-        other = settings.wrist if role == "desk" else settings.desk
-        if identity != other or not identity.startswith(WEBCAM):
-            self._preferences.change("camera", **{role: identity})
-        elif role == "wrist" and not settings.wrist:
-            self._preferences.change("camera", desk=SIMULATED, wrist=identity)
-        else:
-            self._swap()
+        roles = {"desk": settings.desk, "wrist": settings.wrist}
+        other, vacant = ("wrist", "") if role == "desk" else ("desk", SIMULATED)
+        if identity.startswith(WEBCAM) and identity == roles[other]:
+            roles[other] = roles[role] if roles[role].startswith(WEBCAM) else vacant
+        self._preferences.change("camera", **roles | {role: identity})
 
     def _swap(self) -> None:
         settings = self._preferences.settings.camera
@@ -85,6 +81,9 @@ class CameraWiring(QObject):
 
     def _refresh(self) -> None:
         settings, cameras = self._preferences.settings, self._cameras
+        if self._desk_camera != cameras.identity:
+            self._desk_camera = cameras.identity
+            self.wizard.reject()  # what it has gathered is of the camera before
         is_live = self._page.is_shown and not self._is_closing and not settings.quiet.pause_watching
         self._preview((cameras.identity, cameras.wrist_identity) if is_live else None)
         self._things.search(is_live and self._keeper.standing is not Standing.MISSING)
