@@ -76,7 +76,9 @@ def harsh_picture(camera, desk, calibration, conditions, rng):
         for each in (first, second, replace(first, desk_color=(0, 0, 0)))
     )
     numbers = np.random.default_rng(rng.getrandbits(32))
-    fibres = cv2.resize(numbers.random((rng.randint(60, 200), 7)), lit.shape[1::-1], None, 0, 0, cv2.INTER_CUBIC)
+    fibres = cv2.resize(
+        numbers.random((rng.randint(60, 200), 7)), lit.shape[1::-1], None, 0, 0, cv2.INTER_CUBIC
+    )
     light = (lit + other) / 2 - (lit - without_desk) * fibres[..., None] * (0.24, 0.28, 0.32)
     gray = light.mean(axis=2, keepdims=True)
     light = (gray + (light - gray) * rng.uniform(0.7, 1.1)) @ (np.eye(3) + numbers.normal(0, 0.025, (3, 3)))
@@ -189,7 +191,11 @@ def main():
         view = detect(frame, shot.calibration, shot.arm_hulls)
         spent = time.thread_time() - started
         level = shot.room if shot.room in LEVELS else "varied"
-        for name in {level, f"{level}: {shot.layout}", shot.room if shot.room in LEVELS else f"varied: {shot.room} desk"}:
+        for name in {
+            level,
+            f"{level}: {shot.layout}",
+            shot.room if shot.room in LEVELS else f"varied: {shot.room} desk",
+        }:
             marks[name].append(marked(shot, view))
             seconds[name].append(spent)
     print("Errors and CPU time are the median / the 95th percentile.\n")

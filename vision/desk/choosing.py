@@ -6,7 +6,7 @@ Merit is counted in millimetres of edge that lie where the solid has them.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 
 from vision.desk.camera import Array
 from vision.desk.fitting import PROPPED, Fit
-from vision.desk.masks import Mask, area_of, filled, nearest, quantile
+from vision.desk.masks import Mask, area_of, filled, nearest, quantile, shared_area
 from vision.desk.overhead import Chart
 from vision.desk.patches import BLIND, DESK, Patches
-from vision.desk.priors import cost_of, most_blind
+from vision.desk.priors import cost_of, is_seen_enough, would_bear
 from vision.desk.solids import WALL, Shape, Solid
 
 # What a millimetre of edge costs that does not show. Neighbouring faces may be lit alike.
@@ -42,10 +42,10 @@ class Choice:
     rest: Mask  # what the solids leave of the patch
 
 
-def choose(fits: Sequence[Fit], patches: Patches, chart: Chart, others: Sequence[Solid]) -> Choice:
+def choose(fits: Sequence[Fit], patches: Patches, chart: Chart, others: Sequence[Fit]) -> Choice:
     """Takes the best fit again and again, each time for what those before it left unexplained.
 
-    The fits are all for one patch. `others` are the movable solids known so far, which they may bear.
+    The fits are all for one patch. `others` are the movable ones chosen so far, which they may bear.
     """
     table = _Table(fits, patches, chart, others)
     merits = table.merits(table.wanted, table.is_open)
@@ -54,13 +54,29 @@ def choose(fits: Sequence[Fit], patches: Patches, chart: Chart, others: Sequence
     best_cube = [index for index in ranked if fits[index].solid.shape is Shape.CUBE][:1]
     choices = [table.follow(index, merits[index]) for index in dict.fromkeys(ranked[:_OPENINGS] + best_cube)]
     nothing = Choice({}, table.corner, table.wanted)
-    return max(choices, key=lambda choice: sum(choice.merits.values()), default=nothing)
+    best = max(choices, key=lambda choice: sum(choice.merits.values()), default=nothing)
+    return replace(
+        best, merits={fit: merit for fit, merit in best.merits.items() if table.is_seen_enough(fit)}
+    )
+
+
+def _is_bearing(fit: Fit, others: Sequence[Fit], eye: Array) -> bool:
+    # One that would hide all of it is no load, but another reading of the same pixels.
+    loads = (other for other in others if would_bear(fit.solid, other.solid, eye))
+    return any(
+        shared_area(fit.silhouette, load.silhouette) < 0.85 * area_of(fit.silhouette) for load in loads
+    )
+
+
+def _shows_two_sides(fit: Fit) -> bool:
+    corner = fit.found[~fit.is_outer & ~fit.is_crest & ~fit.is_hidden]
+    return bool(corner.sum() > max(0.7 * len(corner), 1))
 
 
 class _Table:
     """What each fit covers, in pixels and in pieces of edge."""
 
-    def __init__(self, fits: Sequence[Fit], patches: Patches, chart: Chart, others: Sequence[Solid]) -> None:
+    def __init__(self, fits: Sequence[Fit], patches: Patches, chart: Chart, others: Sequence[Fit]) -> None:
         label = fits[0].patch
         window, self.corner = patches.around(label, margin=16)
         labels, is_distinct = patches.labels[window], patches.is_distinct[window]
@@ -80,16 +96,19 @@ class _Table:
         areas = np.array([area_of(fit.silhouette) for fit in fits])
         beyond_window = np.maximum(0.9 * areas - 4 * self._masks.sum(axis=1), 0)
         self._costs = self._areas_of(spilt) + _ON_SHADE * beyond_window
+        is_bearing = np.array([_is_bearing(fit, others, chart.eye) for fit in fits])
         self._costs += [
-            cost_of(fit.solid, fit.is_hidden.sum() / len(fit.points), others, chart.eye) for fit in fits
+            cost_of(fit.solid, fit.hidden, bears) for fit, bears in zip(fits, is_bearing, strict=True)
         ]
-        self._costs[self._areas_of(is_blind) / areas > [most_blind(fit.solid) for fit in fits]] = np.inf
+        self._blind = self._areas_of(is_blind) / areas
 
         self._is_fixed = np.array([fit.solid.shape.is_fixed for fit in fits])
         self._has_relief = np.array([self._is_shaded(fit) for fit in fits])
         # A pad has no relief. One with the desk's tint is told from a part of a shadow by being most of it.
         is_pad = np.array([fit.solid.shape is Shape.PAD for fit in fits])
         self._has_relief |= is_pad & (self._shown_areas > 0.4 * is_own.sum())
+        # Nor has a cube whose top is under its load. The corner between its sides tells it from a shadow.
+        self._has_relief |= is_bearing & [_shows_two_sides(fit) for fit in fits]
         self._enough_proof = np.where(self._is_fixed & ~is_pad, _ENOUGH_FOR_CONTAINERS, _ENOUGH_PROOF)
 
         self._owners = np.repeat(np.arange(len(fits)), [len(fit.points) for fit in fits])
@@ -101,7 +120,9 @@ class _Table:
         misses = np.where(is_outer, _OUTER_MISS, np.where(is_crest, _CREST_MISS, _INNER_MISS))
         self._worth = lengths * (found - (1 - found) * misses) * np.where(is_propped, PROPPED, 1)
         self._surplus = lengths * is_outer * (found - _LEAST_FOUND)
-        needed = lengths * np.where(is_skyline, found, 1)  # a top may be of one colour with what is behind it
+        # A top may be of one colour with what is behind it, or lie under a load.
+        is_excused = is_skyline | is_bearing[self._owners] & (is_hidden | is_crest)
+        needed = lengths * np.where(is_excused, found * ~is_hidden, 1)
         self._proof = lengths * found / (self._summed(needed) + 1)[self._owners]
 
     def merits(self, rest: Mask, is_open: Mask) -> Array:
@@ -133,6 +154,9 @@ class _Table:
             merit = merits[index]
         return Choice(chosen, self.corner, rest)
 
+    def is_seen_enough(self, fit: Fit) -> bool:
+        return is_seen_enough(fit.solid, self._blind[self._fits.index(fit)], fit.hidden)
+
     def _is_shaded(self, fit: Fit) -> bool:
         """Whether it is shaded as a solid is. Among shadows and wood grain, small ones turn up by chance."""
         solid = fit.solid
@@ -160,4 +184,4 @@ class _Table:
         return np.asarray(4 * (self._masks @ weights[::2, ::2].astype(np.float32).ravel()), float)
 
     def _summed(self, values: Array) -> Array:
-        return np.bincount(self._owners, values, len(self._fits))
+        return np.asarray(np.bincount(self._owners, values, len(self._fits)), float)

@@ -24,7 +24,8 @@ _HUES = {
     "purple": 300,
     "pink": 345,
 }
-_USUAL_WHITE, _DIMMEST_WHITE = 230.0, 140.0
+_USUAL_WHITE, _DIMMEST_WHITE = 245.0, 140.0
+_ARM_LIGHT = 0.9  # of the light on a top; little of the arm faces straight up
 _SIDE_LIGHT = 0.66  # of the light on a top
 
 
@@ -36,12 +37,12 @@ def color_words(solids: Sequence[Solid], overhead: Overhead, patches: Patches) -
 def word_for(color: Array) -> str:
     """`color` is red, green and blue as shares of what a white thing would show in its place."""
     hue, saturation, value = colorsys.rgb_to_hsv(*color.tolist())
-    if value < 0.2 or (value < 0.3 and saturation < 0.4):
+    if value < 0.18 or (value < 0.28 and saturation < 0.4):
         return "black"
     if saturation < 0.2:
-        return "white" if value > 0.74 else "gray"
+        return "white" if value > 0.76 else "gray"
     word = next((word for word, most in _HUES.items() if 360 * hue <= most), "red")
-    if word == "orange" and value < 0.66:
+    if word == "orange" and value < (0.66 if saturation < 0.7 else 0.5):
         return "brown"
     return "pink" if word == "red" and saturation < 0.5 else word
 
@@ -53,7 +54,7 @@ def _white(overhead: Overhead, patches: Patches) -> Array:
         colors = overhead.colors[::3, ::3][is_inside] * _evening(patches, np.s_[::3, ::3])[is_inside, None]
         white = _brighter(colors, 0.88, 0.98)
         if white.min() > 0.72 * white.max() and white.mean() > _DIMMEST_WHITE:
-            return white
+            return white / _ARM_LIGHT
     return np.full(3, _USUAL_WHITE)
 
 

@@ -20,6 +20,7 @@ from vision.frames import Frame
 
 DESK_AREA: Area = ((-0.15, 0.45), (-0.40, 0.40))
 _HIGHEST_TRAY = 20.0  # mm
+_LEAST_SEEN = 10_000  # mm² of the desk; with less, its colour cannot be told
 _PARTLY_HIDDEN = 0.15  # of a thing's outline
 
 
@@ -37,6 +38,8 @@ def detect(
             f"but this one has the shape {frame.shape} and holds {frame.dtype}."
         )
     overhead = look_down(frame, chart_of(calibration, area), arm_hulls)
+    if (~overhead.is_blind).sum() < _LEAST_SEEN:
+        return View(())
     patches = find_patches(overhead)
     placed = settle(explain(overhead, patches), patches, overhead.chart.eye)
     intrusions, spurious = find_intrusions(placed, overhead, patches)

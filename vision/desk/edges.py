@@ -57,9 +57,8 @@ class Edges:
         is_tinted = self.is_outer & ~is_desk_like & ~self.is_own(flat + 4 * self.normals)
         self._dimming = np.float32(_DIMMING) * is_tinted[:, None]
         survey = patches.survey
-        self._faintest = np.maximum(
-            _FAINTEST, 1.3 * np.where(is_desk_like & self.is_outer, survey.grain, survey.noise)
-        )
+        unrest = np.where(is_desk_like & self.is_outer, survey.grain, survey.noise)
+        self._faintest = np.maximum(_FAINTEST, np.where(is_tinted, 0.9, 1.3) * unrest)
 
     def points(self) -> Array:
         numbers = self.numbers[self.owners]

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vision.desk.camera import Array
 from vision.desk.edges import Edges, Guess, turned
@@ -59,6 +61,11 @@ class Fit:
     is_crest: Mask
     is_hidden: Mask
     is_propped: Mask
+
+    @property
+    def hidden(self) -> float:
+        """The share of its edges that something else hides."""
+        return np.count_nonzero(self.is_hidden) / len(self.is_hidden)
 
 
 def fit_all(guesses: Sequence[Guess], overhead: Overhead, patches: Patches) -> list[Fit]:
@@ -154,15 +161,13 @@ def _measured(fitted: Sequence[Guess], edges: Edges, patches: Patches, chart: Ch
     outlines = _share(edges, found, edges.lengths * (edges.is_outer & ~is_hidden))
     found *= np.where(edges.is_crest & ~is_lit & ~is_propped, _UNLIT, 1)
 
-    numbers, marks = (
-        (flat, edges.lengths, found),
-        (edges.is_outer, edges.is_skyline, edges.is_crest, is_hidden, is_propped),
-    )
+    columns: list[NDArray[Any]] = [flat, edges.lengths, found]
+    columns += [edges.is_outer, edges.is_skyline, edges.is_crest, is_hidden, is_propped]
     fits, ends = [], [*edges.starts[1:], len(flat)]
     for index, (solid, label) in enumerate(fitted):
         if outlines[index] > _HOPELESS and is_plausible(solid) and not is_nearly_cube(solid):
-            columns = [column[edges.starts[index] : ends[index]] for column in (*numbers, *marks)]
-            fits.append(Fit(solid, label, solid.silhouette(chart), outlines[index], reliefs[index], *columns))
+            own = [column[edges.starts[index] : ends[index]] for column in columns]
+            fits.append(Fit(solid, label, solid.silhouette(chart), outlines[index], reliefs[index], *own))
     return fits
 
 

@@ -71,6 +71,15 @@ def from_rim(outline: Array, eye: Array) -> list[Solid]:
     return [_hung(Solid(Shape.BOWL, x, y, 0, 2 * radius + 6, 2 * radius + 6, radius / 2), eye)]
 
 
+def from_curve(blob: Array, eye: Array) -> list[Solid]:
+    """Balls in the middle of a region with no even face."""
+    (x, y), sides, _ = cv2.minAreaRect(blob.astype(np.float32))
+    balls = (
+        Solid(Shape.BALL, x, y, 0, across, across, across) for across in (min(sides) - 3, min(sides) - 8)
+    )
+    return [replace(ball.raised_to(ball.height / 2, eye), base=0.0) for ball in balls]
+
+
 def rivals_of(solid: Solid, eye: Array) -> list[Solid]:
     """What a chosen solid may really be: a container of another height, or cubes side by side."""
     match solid.shape:

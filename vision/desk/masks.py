@@ -21,7 +21,7 @@ def nearest(image: NDArray[Any], points: Array) -> NDArray[Any]:
     height, width = image.shape
     columns = np.minimum(np.maximum(points[..., 0] + 0.5, 0), width - 1).astype(int)
     rows = np.minimum(np.maximum(points[..., 1] + 0.5, 0), height - 1).astype(int)
-    return image[rows, columns]
+    return np.asarray(image[rows, columns])
 
 
 def filled(polygon: Array, shape: tuple[int, ...], margin: int = 0) -> Mask:

@@ -32,7 +32,7 @@ class Chart:
 
     calibration: Calibration
     origin: Array  # m; where its first pixel lies
-    sources: Image  # for each of its pixels, the picture's
+    sources: Image  # for each of its pixels, the picture's column; then its row
     is_seen: Mask
     depths: Image  # how far each pixel is from the border of what is seen
     eye: Array  # the camera, in map coordinates
@@ -66,10 +66,13 @@ class Overhead:
 
 
 def look_down(frame: Frame, chart: Chart, arm_hulls: Iterable[Hull]) -> Overhead:
-    redrawn = cv2.remap(
-        _smoothed(frame, chart), chart.sources, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE
+    # Averaging over what becomes one pixel of the map takes out much of the noise.
+    smoothed = cv2.GaussianBlur(frame, (0, 0), 0.35 * chart.calibration.lens.focal[0] / chart.eye[2])
+    across, down = chart.sources
+    colors = np.asarray(
+        cv2.remap(smoothed, across, down, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE), np.uint8
     )
-    light = cv2.GaussianBlur(redrawn.astype(np.float32) + DARK_LEVEL, (3, 3), 0.6)
+    light = np.asarray(cv2.GaussianBlur(colors + np.float32(DARK_LEVEL), (3, 3), 0.6), np.float32)
     arm = np.zeros(chart.is_seen.shape, np.uint8)
     for hull in arm_hulls:
         corners = chart.flatten((np.array(hull) - chart.origin) * MM)
@@ -77,13 +80,7 @@ def look_down(frame: Frame, chart: Chart, arm_hulls: Iterable[Hull]) -> Overhead
         cv2.fillConvexPoly(arm, polygon, 1)
         cv2.polylines(arm, [polygon], True, 1, 2 * _ARM_MARGIN)
     is_arm = (arm > 0) & chart.is_seen
-    return Overhead(chart, redrawn, light, is_arm, is_arm | ~chart.is_seen)
-
-
-def _smoothed(frame: Frame, chart: Chart) -> Frame:
-    """Averaged over what becomes one pixel of the map, which takes out much of the noise."""
-    pixels_per_mm = chart.calibration.lens.focal[0] / chart.eye[2]
-    return cv2.GaussianBlur(frame, (0, 0), 0.35 * pixels_per_mm)
+    return Overhead(chart, colors, light, is_arm, is_arm | ~chart.is_seen)
 
 
 @lru_cache(maxsize=2)
@@ -92,7 +89,7 @@ def chart_of(calibration: Calibration, area: Area) -> Chart:
     xs, ys = (np.arange(low * MM + _EDGE_MARGIN, high * MM - _EDGE_MARGIN) / MM for low, high in area)
     points = np.stack([*np.meshgrid(xs, ys), np.zeros((len(ys), len(xs)))], axis=-1)
     sources, lens = calibration.project(points), calibration.lens
-    is_seen = ((sources >= 1) & (sources <= (lens.width - 2, lens.height - 2))).all(axis=-1)
+    is_seen = np.asarray(((sources >= 1) & (sources <= (lens.width - 2, lens.height - 2))).all(axis=-1))
     if any(lens.distortion):  # its polynomial folds what is far outside the view back into the picture
         seen = points @ calibration.axes.T + calibration.translation
         widest = np.linalg.norm(lens.slopes_of([(0, 0), (lens.width, lens.height)]), axis=-1).max()
@@ -104,5 +101,6 @@ def chart_of(calibration: Calibration, area: Area) -> Chart:
     origin = points[top, left].copy()
     eye = (calibration.eye - origin) * MM
     is_seen = is_seen[window].copy()
+    across_and_down = np.ascontiguousarray(np.moveaxis(sources[window], -1, 0), np.float32)
     depths = cv2.distanceTransform(np.pad(is_seen, 1).view(np.uint8), cv2.DIST_L2, 3)[1:-1, 1:-1]
-    return Chart(calibration, origin, sources[window].astype(np.float32), is_seen, depths, eye)
+    return Chart(calibration, origin, across_and_down, is_seen, np.asarray(depths, np.float32), eye)

@@ -76,12 +76,14 @@ def _materials(is_thing: Mask, survey: Survey, overhead: Overhead) -> Labels:
     """Labels cores of even tint, then gives each pixel between them to the one whose colour leads to it."""
     slopes = tint_slopes(survey.tints)
     is_even = slopes < max(_TINT_STEP / 3.5, 3.5 * usual(slopes, overhead))
-    seeds = _labelled(opened(eroded(is_thing) & is_even), is_thing | overhead.is_arm, overhead.colors)
+    is_inside = eroded(is_thing)
+    seeds = _labelled(opened(is_inside & is_even), is_thing | overhead.is_arm, overhead.colors)
     seeds[eroded(~is_thing)] = DESK
     cv2.watershed(overhead.colors, seeds)
-    beside = cv2.dilate(seeds.astype(np.int16), cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
-    is_border = seeds <= 0
-    seeds[is_border] = np.maximum(beside[is_border], DESK)
+    # The lines between labels get one too, and so does a print too fine to have a core of its own.
+    for is_open, width in ((seeds <= 0, 3), ((seeds == DESK) & is_inside, 7)):
+        beside = cv2.dilate(seeds.astype(np.int16), np.ones((width, width), np.uint8))
+        seeds[is_open] = np.maximum(beside[is_open], DESK)
     seeds[overhead.is_blind] = BLIND
     return seeds
 
@@ -112,10 +114,17 @@ def _labelled(is_core: Mask, is_covered: Mask, colors: Frame) -> Labels:
 
 
 def _tint_gaps(tints: Array, other: Array) -> Array:
-    """A difference in hue counts for more than one in saturation, which gloss and shade also change."""
+    """A difference in hue counts for more than one in saturation, which gloss and shade also change.
+
+    Among greens and blues, where saturation makes no other colour word, it hardly counts: so glass stays whole.
+    """
     gaps, middles = tints - other, (tints + other) / 2
-    radial = (gaps * middles).sum(axis=1) / (np.linalg.norm(middles, axis=1) + _TINT_STEP)
-    return np.asarray(np.sqrt((gaps**2).sum(axis=1) - 0.75 * radial**2))
+    radial = (gaps * middles).sum(axis=1) / (np.linalg.norm(middles, axis=1) + 1e-9)
+    palest = np.minimum(np.linalg.norm(tints, axis=1), np.linalg.norm(other))
+    discounts = np.where(
+        (middles[:, 0] < -_TINT_STEP) & (palest > 1.3 * _TINT_STEP), 0.97, np.minimum(5 * palest, 0.6)
+    )
+    return np.asarray(np.sqrt((gaps**2).sum(axis=1) - discounts * radial**2))
 
 
 def _islands(is_desk: Mask) -> Mask:

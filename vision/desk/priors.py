@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from vision.desk.camera import Array
 from vision.desk.solids import Shape, Solid
 
@@ -37,7 +35,7 @@ def is_nearly_cube(solid: Solid) -> bool:
     return solid.shape is Shape.BLOCK and max(sizes) - min(sizes) < max(3.5, 0.13 * max(sizes))
 
 
-def cost_of(solid: Solid, hidden: float, others: Sequence[Solid], eye: Array) -> float:
+def cost_of(solid: Solid, hidden: float, is_bearing: bool) -> float:
     """The freer and the rarer a shape, the more it must explain. `hidden` is a share of its edges."""
     cost: float = _COSTS.get(solid.shape, _USUAL_COST)
     if solid.height > (1.3 if solid.shape is Shape.BLOCK else 2) * solid.narrow:
@@ -46,20 +44,24 @@ def cost_of(solid: Solid, hidden: float, others: Sequence[Solid], eye: Array) ->
         cost += _DISC_COST
     if solid.shape in (Shape.BLOCK, Shape.PAD):
         cost += _HIDDEN_COST * hidden
-    if solid.shape is Shape.CUBE and any(_would_bear(solid, other, eye) for other in others):
+    if solid.shape is Shape.BLOCK and solid.narrow > 45 and solid.height < 0.3 * solid.narrow:
+        cost *= 2  # as a pad seen from straight above might be
+    if is_bearing:
         cost -= _BEARING_GAIN
     return cost
 
 
-def most_blind(solid: Solid) -> float:
-    """The share that may be out of sight. Any corner that juts from behind the arm fits a small thing."""
+def is_seen_enough(solid: Solid, blind: float, hidden: float) -> bool:
+    """`blind` is the share of its silhouette behind the arm or out of view, `hidden` that of its edges."""
     if solid.shape.is_fixed:
-        return 0.65
-    return 0.5 if max(solid.length, solid.width) > 19 else 0.1
+        return blind < 0.65
+    if max(solid.length, solid.width) < 19:  # any corner that juts from behind the arm fits a small thing
+        return blind < 0.02
+    return blind < (0.5 if hidden < 0.6 else 0.1)
 
 
-def _would_bear(lower: Solid, upper: Solid, eye: Array) -> bool:
-    """Whether one solid is just where it would have to be for another to stand on it."""
-    if lower.distance_to(upper) > 2 * lower.height:
+def would_bear(lower: Solid, upper: Solid, eye: Array) -> bool:
+    """Whether a cube is just where it would have to be for another solid to stand on it."""
+    if lower.shape is not Shape.CUBE or lower.distance_to(upper) > 2 * lower.height:
         return False
     return lower.distance_to(upper.raised_to(lower.top, eye)) < 0.15 * lower.length

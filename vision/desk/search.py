@@ -11,7 +11,15 @@ from vision.desk.camera import Array
 from vision.desk.choosing import Choice, choose
 from vision.desk.edges import Guess
 from vision.desk.fitting import Fit, distinct, fit_all
-from vision.desk.guesses import from_outline, from_rim, from_side, from_top, rivals_of, stacked_with
+from vision.desk.guesses import (
+    from_curve,
+    from_outline,
+    from_rim,
+    from_side,
+    from_top,
+    rivals_of,
+    stacked_with,
+)
 from vision.desk.masks import Image, Mask, area_of, closed, nearest, opened, outlines_of, quantile
 from vision.desk.overhead import Chart, Overhead
 from vision.desk.patches import RIM_GAP, Patches
@@ -22,7 +30,7 @@ _ROUNDS = 4  # enough to work down a stack of four
 _SMALLEST_PART, _LARGEST_FACE = 50, 4000  # mm²
 _SMALLEST_PAD = 1200  # mm²
 _NARROWEST_SHADE, _WIDEST_MOVABLE = 14, 80  # mm on the map
-_FLATTEST = 0.008  # the slope in tone that an even face may have, if noise gives it no more
+_FLATTEST = 0.005  # the slope in tone that an even face may have, if noise gives it no more
 _SHADE_STEP = 0.1  # in tone
 _EVEN_SHADOW = 0.06  # in tone
 _AROUND = np.array([(3, 0), (-3, 0), (0, 3), (0, -3), (2, 2), (2, -2), (-2, 2), (-2, -2)])
@@ -46,9 +54,7 @@ def explain(overhead: Overhead, patches: Patches) -> dict[Fit, float]:
         fitted = fit_all(guesses, overhead, patches)
         for fit in fitted:
             fits[fit.patch].append(fit)
-        movables = [
-            fit.solid for each in choices.values() for fit in each.merits if not fit.solid.shape.is_fixed
-        ]
+        movables = [fit for each in choices.values() for fit in each.merits if not fit.solid.shape.is_fixed]
         to_choose = {fit.patch for fit in fitted} | {label for _, label in plausible if fits[label]}
         guesses = []
         for label in sorted(to_choose):
@@ -60,7 +66,7 @@ def explain(overhead: Overhead, patches: Patches) -> dict[Fit, float]:
 
 
 def _first_guesses(label: int, patches: Patches, eye: Array) -> Iterator[Solid]:
-    """From the patch's outline, from its darker and brighter parts, and from its even faces."""
+    """From the patch's outline, from its darker and brighter parts, and from its curved and its even faces."""
     window, corner = patches.around(label)
     is_own, survey = patches.labels[window] == label, patches.survey
     is_even = opened(is_own & (survey.slopes[window] < max(_FLATTEST, survey.noise)))
@@ -87,6 +93,8 @@ def _first_guesses(label: int, patches: Patches, eye: Array) -> Iterator[Solid]:
                 yield from from_outline(outline, (outline - middle) @ (middle - eye[:2]) > 0, eye)
             if is_desk_like and not is_small:
                 yield from from_rim(outline, eye)
+        for blob in _parts(opened(is_own & ~is_even, _NARROWEST_SHADE - 1), corner):
+            yield from from_curve(blob, eye)
     for face in _parts(is_even, corner):
         if area_of(face) < _LARGEST_FACE:
             yield from from_top(face, eye)

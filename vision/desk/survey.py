@@ -36,9 +36,9 @@ class Survey:
 
 def survey_of(overhead: Overhead) -> Survey:
     to_tint = np.vstack([np.pad(OPPOSED, ((0, 0), (0, 1))), (1, 1, 1, -1.5 * DARK_LEVEL)])
-    red, yellow, total = cv2.split(cv2.transform(cv2.blur(overhead.light, (3, 3)), to_tint))
+    opposed = np.asarray(cv2.transform(cv2.blur(overhead.light, (3, 3)), to_tint), np.float32)
+    red, yellow = opposed[..., 0] / opposed[..., 2], opposed[..., 1] / opposed[..., 2]
     tones = np.asarray(cv2.log(cv2.transform(overhead.light, np.full((1, 3), 1 / 3))), np.float32)
-    red, yellow = red / total, yellow / total
     desk_red, desk_yellow, desk_tones = _bare_desk([red, yellow, tones], overhead.is_blind)
     off_red, off_yellow = red - desk_red, yellow - desk_yellow
 
@@ -71,7 +71,7 @@ def usual(image: NDArray[np.generic], overhead: Overhead) -> float:
 def tint_slopes(tints: Image) -> Image:
     across, down = _gradient(tints)
     squares = across * across + down * down
-    return np.sqrt(squares[..., 0] + squares[..., 1])
+    return np.asarray(np.sqrt(squares[..., 0] + squares[..., 1]))
 
 
 def _bare_desk(images: list[Image], is_blind: Mask) -> list[Image]:

@@ -97,6 +97,16 @@ def filled(rng):
     return things
 
 
+def sorted_by_color(rng):
+    """Each container holds things of its own colour."""
+    things = filled(rng)
+    holders = [each for each in things if each.kind.is_container]
+    for index, each in enumerate(things):
+        holder = next((holder for holder in holders if holder.distance_from(*each.xy) < 0), each)
+        things[index] = replace(each, color=holder.color)
+    return things
+
+
 def touching(rng):
     """Pairs of cubes side by side, half of them of one colour."""
     things = []
@@ -116,6 +126,7 @@ LAYOUTS = {
     "stacks": stacks,
     "filled": filled,
     "touching": touching,
+    "sorted": sorted_by_color,
 }
 
 
@@ -144,8 +155,15 @@ def with_hand(frame, calibration, fingertips, bearing, skin):
     picture = frame.copy()
     along = np.array([math.cos(bearing), math.sin(bearing), 0])
     across, tip = np.cross((0, 0, 1), along), np.array([*fingertips, 0.05])
-    fingers = [((0.01 + abs(side) / 2, side * 1.3), (0.09, side), 0.017) for side in (-0.03, -0.01, 0.01, 0.03)]
-    limbs = [*fingers, ((0.08, 0.075), (0.14, 0.03), 0.02), ((0.115, 0), (0.14, 0), 0.08), ((0.16, 0), (0.45, 0), 0.06)]
+    fingers = [
+        ((0.01 + abs(side) / 2, side * 1.3), (0.09, side), 0.017) for side in (-0.03, -0.01, 0.01, 0.03)
+    ]
+    limbs = [
+        *fingers,
+        ((0.08, 0.075), (0.14, 0.03), 0.02),
+        ((0.115, 0), (0.14, 0), 0.08),
+        ((0.16, 0), (0.45, 0), 0.06),
+    ]
     for share, shade in zip(np.linspace(1, 0.3, 8), np.linspace(0.65, 1, 8), strict=True):
         for *ends, width in limbs:
             start, end = (tip + along * back + across * side for back, side in ends)
@@ -158,10 +176,22 @@ def with_hand(frame, calibration, fingertips, bearing, skin):
 def pen(x, y, yaw, colors=("blue", "white", "black"), lengths=(0.035, 0.075, 0.012)):
     """A pen of 10 mm in several colours, as lying cylinders end to end about a middle."""
     half = math.sqrt(0.5)
-    lying = (half * math.cos(yaw / 2), -half * math.sin(yaw / 2), half * math.cos(yaw / 2), half * math.sin(yaw / 2))
+    lying = (
+        half * math.cos(yaw / 2),
+        -half * math.sin(yaw / 2),
+        half * math.cos(yaw / 2),
+        half * math.sin(yaw / 2),
+    )
     middles = np.cumsum(lengths) - np.array(lengths) / 2 - sum(lengths) / 2
     return [
-        Thing(f"pen_{color}", Kind.CYLINDER, color, (0.01, 0.01, length), (x + at * math.cos(yaw), y + at * math.sin(yaw), 0.005), lying)
+        Thing(
+            f"pen_{color}",
+            Kind.CYLINDER,
+            color,
+            (0.01, 0.01, length),
+            (x + at * math.cos(yaw), y + at * math.sin(yaw), 0.005),
+            lying,
+        )
         for color, length, at in zip(colors, lengths, middles, strict=True)
     ]
 
