@@ -26,6 +26,7 @@ class Matching:
         self._sight = sight
         self._exposures = {track: sight.exposure_of(track.thing) for track in tracks}
         self._find_merged()
+        self._lift_onto_hidden_bases()
         for cost in (self._cost_in_place, self._cost_elsewhere, self._cost_if_misread):
             self.pairs |= pair_off(self._unknown(), self.missed, cost)
         self._doubt_what_is_cut_off()
@@ -78,6 +79,18 @@ class Matching:
             if seen.kind.is_movable and len(members) > 1:
                 self.merged += members
                 del self.sightings[index]
+
+    def _lift_onto_hidden_bases(self) -> None:
+        """A detector that cannot make out what a thing stands on may put it on the desk, straight below."""
+        for index, sighting in self.sightings.items():
+            seen = sighting.thing
+            in_line = [
+                track.thing
+                for track in self.missed
+                if math.dist(track.thing.xy, seen.xy) < _SAME_SPOT and looks_like(track.as_seen, seen)
+            ]
+            if len(in_line) == 1 and not sighting.is_clear and in_line[0].bottom > seen.bottom + VAGUE:
+                self.sightings[index] = replace(sighting, thing=seen.standing_at(*seen.xy, in_line[0].bottom))
 
     def _offset(self, index: int, track: Track) -> float:
         return off_sightline(track.thing.position, self._sight.eye, self.sightings[index].thing.position)

@@ -163,6 +163,12 @@ def test_the_top_of_a_stack_is_not_moved_by_a_picture_that_misjudges_its_distanc
     assert tracker.things == before
 
 
+def test_the_top_of_a_stack_stays_up_while_its_base_is_hidden():
+    tracker, sunk = knowing(RED, cube("blue", *RED.xy, floor=0.025)), cube("blue", *RED.xy)
+    assert show(tracker, sunk, hidden={"red_cube"}, unclear=[sunk], times=3) == []
+    assert On("blue_cube", "red_cube").holds(desk_of(tracker))
+
+
 def test_a_stack_of_one_colour_is_still_two_things():
     tracker = knowing(RED, cube("red", *RED.xy, floor=0.025))
     assert show(tracker, thing("red_block", Kind.BLOCK, (0.025, 0.025, 0.05), *RED.xy), times=3) == []
