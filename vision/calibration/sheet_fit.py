@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -17,6 +18,7 @@ from vision.desk.camera import Array, Calibration, Lens, as_vector
 FEWEST_VIEWS = 5
 _RADIAL = cv2.CALIB_ZERO_TANGENT_DIST | cv2.CALIB_FIX_K3
 _FOLDS = 4
+_STRAY = 4.0  # times the median error
 
 
 def solve_sheet(views: Sequence[SheetView], laid: SheetView, placement: Placement) -> Solution:
@@ -25,13 +27,25 @@ def solve_sheet(views: Sequence[SheetView], laid: SheetView, placement: Placemen
         raise DegenerateError(Flaw.FEW_VIEWS)
     if np.ptp([view.tilt for view in views], axis=0).min() < LEAST_TILT:
         raise DegenerateError(Flaw.UNTILTED)
-    points = placement.points(laid.places)
     try:
+        rough = _lens_of(views)
+        *views, laid = (_without_strays(view, rough) for view in (*views, laid))
+        points = placement.points(laid.places)
         calibration = _posed(_lens_of([*views, laid]), points, laid.pixels)
         require_plausible(calibration)
         return Solution(calibration, _accuracy(calibration, views, laid, points))
     except cv2.error as error:
         raise DegenerateError(Flaw.NO_FIT) from error
+
+
+def _without_strays(view: SheetView, lens: Lens) -> SheetView:
+    """A corner that a finger half covers is found, but a few pixels off. A curled sheet keeps all its own."""
+    points, is_kept = flat(view.places), np.ones(len(view.places), bool)
+    for _ in range(2):
+        pose = _posed(lens, points[is_kept], view.pixels[is_kept])
+        off = np.linalg.norm(pose.project(points) - view.pixels, axis=1)
+        is_kept = off <= _STRAY * np.median(off)
+    return replace(view, places=view.places[is_kept], pixels=view.pixels[is_kept])
 
 
 def _lens_of(views: Sequence[SheetView]) -> Lens:

@@ -17,12 +17,12 @@ TOLERANCE = 2.0  # mm on the desk; under 3, so that a nudge of 3 is caught thoug
 _MOST_DOUBT = 0.7  # mm, as a standard deviation, for saying that it has not moved
 _NUDGE = np.array([0.02] * 3 + [0.01] * 3)  # rad and m: the size of motion that is expected
 _PRECISION = 0.2  # pixels, of one probe
-_AGREEING = 0.5  # pixels
+_AGREEING = 0.6  # pixels
 _SLID = 0.7  # pixels
 _FEWEST = 6  # probes
-_OUTNUMBERING = 3
+_OUTNUMBERING = 5
 _WIDESPREAD = 0.4  # of the picture's width
-_TRIALS, _REFITS = 200, 4
+_TRIALS, _REFITS = 500, 4
 _RICH = 0.4  # probes for each tile of the picture
 _GONE = 0.12  # of the probes
 _FARTHEST = 3.0  # m
@@ -73,7 +73,7 @@ def _judged(found: Slides, camera: Calibration) -> tuple[int, Steadiness]:
     spread = np.linalg.inv(holding.T @ holding / _PRECISION**2 + np.eye(6))
     doubt = np.sqrt(np.einsum("pkm,mn,pkn->", on_desk, spread, on_desk) / len(on_desk))
     is_sure = len(holding) >= _FEWEST and doubt < _MOST_DOUBT
-    return len(holding), Steadiness(Verdict.STILL if is_sure else Verdict.UNSURE)
+    return int(agrees.sum()), Steadiness(Verdict.STILL if is_sure else Verdict.UNSURE)
 
 
 def _flow(camera: Calibration, points: Array) -> Array:
@@ -104,4 +104,5 @@ def _consensus(rates: Array, lengths: Array) -> Array:
         motions = np.linalg.solve(normals, ((chosen * lengths) @ rates)[..., None])[..., 0]
         off = np.abs(motions @ rates.T - lengths)
         chosen = off < _AGREEING
-    return np.asarray(motions[np.square(np.minimum(off, _AGREEING)).sum(axis=1).argmin()])
+    losses = np.minimum(off, _AGREEING) ** 4  # or many near misses on grain would outweigh a desk's edges
+    return np.asarray(motions[losses.sum(axis=1).argmin()])
