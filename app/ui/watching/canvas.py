@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
@@ -13,7 +13,6 @@ from app.ui.look.appearance import Appearance
 from app.ui.look.palette import DARK, LIGHT, Tone
 from vision.frames import Region
 
-_ASPECT = 9 / 16
 _SHADE = QColor(0, 60, 90, 90)  # outside the chosen area; not grey, which means blanked
 
 
@@ -44,9 +43,7 @@ class Canvas(QWidget):
         self._grip: QPointF | None = None
         self._dragged: Region | None = None
         self.setCursor(Qt.CursorShape.CrossCursor)
-        policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        policy.setHeightForWidth(True)
-        self.setSizePolicy(policy)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self._translate()
         appearance.language_changed.connect(self._translate)
 
@@ -65,12 +62,6 @@ class Canvas(QWidget):
         scale = min(room.width() / whole.width, room.height() / whole.height)
         corner = room.center() + (QPointF(region.left, region.top) - QPointF(*whole.centre)) * scale
         return QRectF(corner, QSizeF(region.width, region.height) * scale)
-
-    def heightForWidth(self, width: int) -> int:
-        return round(width * _ASPECT)
-
-    def sizeHint(self) -> QSize:
-        return QSize(160, 90)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:

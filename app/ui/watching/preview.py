@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import astuple
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QDialog, QGridLayout, QSizePolicy, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 
 from app.ui.controls import Button, IconButton, Label, PhraseLabel, column, restyle, row
 from app.ui.fields import NumberField
@@ -18,6 +19,7 @@ from vision.frames import Region
 
 _KEY = "watching.preview"
 _MOST_PIXELS = 32_000
+_ASPECT = 9 / 16
 _ENLARGED = 0.85  # of the screen
 
 
@@ -61,7 +63,6 @@ class Enlargement(QDialog):
         super().__init__(parent)
         self._appearance = appearance
         self.canvas = Canvas(appearance)
-        self.canvas.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.done_button = Button(appearance, f"{_KEY}.done", "primary")
         self.done_button.clicked.connect(self.hide)
         # It covers the window's own.
@@ -112,6 +113,10 @@ class Preview(QWidget):
     def show_marks(self, marks: Sequence[Mark]) -> None:
         self._marks = marks
         self._outline()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A height that could give way would, whenever a line below wraps, and the buttons would jump."""
+        self.canvas.setFixedHeight(round(self.width() * _ASPECT))
 
     @property
     def _canvases(self) -> tuple[Canvas, Canvas]:

@@ -98,7 +98,9 @@ class TryingWiring(QObject):
             self._tell(explain(error), Tone.DANGER)
             return
         tone = Tone.SUCCESS if trial.is_there else Tone.WARNING
-        self._tell(Phrase(f"{_KEY}.{_verdict(trial, rule)}"), tone)
+        verdict = Phrase(f"{_KEY}.{_verdict(trial, rule)}")
+        may_be_covered = snapshot.blanked and not trial.is_there
+        self._tell(Phrase(f"{_KEY}.blanked", verdict=verdict) if may_be_covered else verdict, tone)
         marks = [Mark(line.box.moved(*snapshot.corner), Tone.MUTED) for line in trial.lines]
         marks += [Mark(line.box.moved(*snapshot.corner), tone) for line in trial.hits]
         self._part.preview.show_marks(marks)
