@@ -22,6 +22,7 @@ from vision.desk.solids import WALL, Shape, Solid
 
 # What a millimetre of edge costs that does not show. Neighbouring faces may be lit alike.
 _OUTER_MISS, _CREST_MISS, _INNER_MISS = 1.0, 0.7, 0.3
+_CREST_WORTH = 1.4  # it is what tells a solid from a flat shape with the same outline
 _COVERED = 0.12  # merit for each mm² of the patch
 _ON_DESK, _ON_SHADE, _ON_OTHERS = 0.4, 0.15, 0.02  # cost for each mm² of something else
 _UNBACKED_COST = 20  # of a solid that only its edges show
@@ -118,7 +119,11 @@ class _Table:
         is_outer, is_skyline, is_crest, is_hidden, is_propped = np.hstack(marks)
         self.is_open = ~is_hidden
         misses = np.where(is_outer, _OUTER_MISS, np.where(is_crest, _CREST_MISS, _INNER_MISS))
-        self._worth = lengths * (found - (1 - found) * misses) * np.where(is_propped, PROPPED, 1)
+        self._worth = (
+            lengths
+            * (found - (1 - found) * misses)
+            * np.where(is_propped, PROPPED, np.where(is_crest, _CREST_WORTH, 1))
+        )
         self._surplus = lengths * is_outer * (found - _LEAST_FOUND)
         # A top may be of one colour with what is behind it, or lie under a load.
         is_excused = is_skyline | is_bearing[self._owners] & (is_hidden | is_crest)

@@ -10,7 +10,7 @@ import numpy as np
 
 from vision.desk.camera import Array
 from vision.desk.masks import Mask, area_of
-from vision.desk.solids import Shape, Solid
+from vision.desk.solids import WALL, Shape, Solid
 from vision.desk.wrapping import wrap, wrap_wall
 
 _WORST_MISFIT = 4.0  # mm
@@ -71,6 +71,26 @@ def from_rim(outline: Array, eye: Array) -> list[Solid]:
     return [_hung(Solid(Shape.BOWL, x, y, 0, 2 * radius + 6, 2 * radius + 6, radius / 2), eye)]
 
 
+def from_floor(face: Array, eye: Array) -> list[Solid]:
+    """Containers that show a face as their floor: between the foot of the far wall and the near rim."""
+    (x, y), sides, degrees = cv2.minAreaRect(face.astype(np.float32))
+    is_round = cv2.contourArea(cv2.convexHull(face.astype(np.float32))) < 0.87 * sides[0] * sides[1]
+    length, width = (side + 2 * (WALL + _FACE_MARGIN) for side in sides)
+    floor = Solid(Shape.BOX, x, y, math.radians(degrees), length, width, 0)
+    along, across = _lean_of(floor, eye)
+    guesses = []
+    for height in _BOX_HEIGHTS:
+        hidden = height - WALL
+        guess = replace(
+            floor, length=length + abs(along) * hidden, width=width + abs(across) * hidden, height=height
+        )
+        if is_round:
+            diameter = max(length, width) + 0.1 * math.hypot(along, across) * hidden + WALL
+            guess = replace(guess, shape=Shape.BOWL, length=diameter, width=diameter)
+        guesses.append(guess.shifted(-along * hidden / 2, -across * hidden / 2))
+    return guesses
+
+
 def from_curve(blob: Array, eye: Array) -> list[Solid]:
     """Balls in the middle of a region with no even face."""
     (x, y), sides, _ = cv2.minAreaRect(blob.astype(np.float32))
@@ -109,11 +129,16 @@ def _hung(solid: Solid, eye: Array) -> Solid:
     return replace(solid.raised_to(solid.height, eye), base=0.0)
 
 
+def _lean_of(solid: Solid, eye: Array) -> tuple[float, float]:
+    """How far its top seems to move along its own axes with each millimetre of height."""
+    x, y = (((solid.x, solid.y) - eye[:2]) / eye[2]).tolist()
+    cos, sin = math.cos(solid.yaw), math.sin(solid.yaw)
+    return x * cos + y * sin, y * cos - x * sin
+
+
 def _other_heights(solid: Solid, eye: Array) -> list[Solid]:
     """Seen square on, a deep and low solid has much the same silhouette as a shallow and high one."""
-    lean_x, lean_y = ((solid.x, solid.y) - eye[:2]) / eye[2]
-    cos, sin = math.cos(solid.yaw), math.sin(solid.yaw)
-    along, across = lean_x * cos + lean_y * sin, lean_y * cos - lean_x * sin
+    along, across = _lean_of(solid, eye)
     is_box = solid.narrow > 60
     guesses = []
     for height in _BOX_HEIGHTS if is_box else (0.55 * solid.narrow, solid.narrow):

@@ -30,7 +30,7 @@ def find_intrusions(
 ) -> tuple[list[Array], set[Fit]]:
     """The outlines of large strangers, and the fits that are parts of them or lie within them."""
     fits, is_unknown = list(fits), _is_unknown(patches) | patches.survey.is_flushed
-    # A finger or a length of sleeve makes a good block, so a block clears nothing of suspicion.
+    # A finger or a length of sleeve makes a good block, so blocks clear only what they explain whole.
     is_cleared = _covered([fit for fit in fits if _is_sure(fit, overhead)], is_unknown.shape, margin=5)
     outlines = outlines_of(opened(closed(is_unknown, 5) & ~is_cleared, 5), _SMALLEST_ENTERING)
     blocks = [fit for fit in fits if fit.solid.shape is Shape.BLOCK and fit.outline_found > _WELL_FOUND]

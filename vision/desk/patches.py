@@ -116,7 +116,7 @@ def _labelled(is_core: Mask, is_covered: Mask, colors: Frame) -> Labels:
 def _tint_gaps(tints: Array, other: Array) -> Array:
     """A difference in hue counts for more than one in saturation, which gloss and shade also change.
 
-    Among greens and blues, where saturation makes no other colour word, it hardly counts: so glass stays whole.
+    Among greens and blues, saturation makes no other colour word and hardly counts, so glass stays whole.
     """
     gaps, middles = tints - other, (tints + other) / 2
     radial = (gaps * middles).sum(axis=1) / (np.linalg.norm(middles, axis=1) + 1e-9)

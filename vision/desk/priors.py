@@ -46,6 +46,8 @@ def cost_of(solid: Solid, hidden: float, is_bearing: bool) -> float:
         cost += _HIDDEN_COST * hidden
     if solid.shape is Shape.BLOCK and solid.narrow > 45 and solid.height < 0.3 * solid.narrow:
         cost *= 2  # as a pad seen from straight above might be
+    if solid.shape is Shape.PAD and solid.narrow < 50:
+        cost *= 2  # too small to put much on
     if is_bearing:
         cost -= _BEARING_GAIN
     return cost

@@ -13,6 +13,7 @@ from vision.desk.edges import Guess
 from vision.desk.fitting import Fit, distinct, fit_all
 from vision.desk.guesses import (
     from_curve,
+    from_floor,
     from_outline,
     from_rim,
     from_side,
@@ -66,39 +67,41 @@ def explain(overhead: Overhead, patches: Patches) -> dict[Fit, float]:
 
 
 def _first_guesses(label: int, patches: Patches, eye: Array) -> Iterator[Solid]:
-    """From the patch's outline, from its darker and brighter parts, and from its curved and its even faces."""
+    """From the patch's outline, its even and its curved faces, and its darker and brighter parts."""
     window, corner = patches.around(label)
     is_own, survey = patches.labels[window] == label, patches.survey
     is_even = opened(is_own & (survey.slopes[window] < max(_FLATTEST, survey.noise)))
     is_desk_like, area = label >= patches.first_desk_like, is_own.sum()
-    lifts = (survey.tones[window] - survey.desk_tones[window])[is_even]
-    if (
-        is_desk_like
-        and area < _SMALLEST_PAD
-        and _is_one_shadow(lifts)
-        and not patches.is_distinct[window][is_own].any()
-    ):
+    is_faint = is_desk_like and area < _SMALLEST_PAD and not patches.is_distinct[window][is_own].any()
+    if is_faint and _is_one_shadow((survey.tones[window] - survey.desk_tones[window])[is_even]):
         return
+
     parts = _parts(is_own, corner)
     outlines = [*parts, np.concatenate(parts)] if len(parts) > 1 else parts
     for outline in outlines:
         yield from from_outline(outline, _is_open(outline, label, patches), eye)
-    if outlines and (is_desk_like or area > _LARGEST_FACE):
-        for outline, is_dark in _shades(is_own, survey.tones[window], corner, outlines)[:_MOST_SHADES]:
-            is_small = np.ptp(outline, axis=0).max() < _WIDEST_MOVABLE
-            if is_small or is_desk_like:
-                yield from from_outline(outline, _is_open(outline, label, patches), eye)
-            if is_small and is_dark:  # as sides, beyond which a top of the ground's colour goes on unseen
-                middle = outline.mean(axis=0)
-                yield from from_outline(outline, (outline - middle) @ (middle - eye[:2]) > 0, eye)
-            if is_desk_like and not is_small:
-                yield from from_rim(outline, eye)
-        for blob in _parts(opened(is_own & ~is_even, _NARROWEST_SHADE - 1), corner):
-            yield from from_curve(blob, eye)
     for face in _parts(is_even, corner):
         if area_of(face) < _LARGEST_FACE:
             yield from from_top(face, eye)
             yield from from_side(face, eye)
+    if outlines and (is_desk_like or area > _LARGEST_FACE):  # there may be things of its colour in it
+        for blob in _parts(opened(is_own & ~is_even, _NARROWEST_SHADE - 1), corner):
+            yield from from_curve(blob, eye)
+        for outline, is_dark in _shades(is_own, survey.tones[window], corner, outlines)[:_MOST_SHADES]:
+            yield from _from_shade(outline, is_dark, label, patches, eye)
+
+
+def _from_shade(outline: Array, is_dark: bool, label: int, patches: Patches, eye: Array) -> Iterator[Solid]:
+    is_small, is_desk_like = np.ptp(outline, axis=0).max() < _WIDEST_MOVABLE, label >= patches.first_desk_like
+    if is_small or is_desk_like:
+        yield from from_outline(outline, _is_open(outline, label, patches), eye)
+    if is_small and is_dark:  # as sides, beyond which a top of the ground's colour goes on unseen
+        middle = outline.mean(axis=0)
+        yield from from_outline(outline, (outline - middle) @ (middle - eye[:2]) > 0, eye)
+    if not is_small and is_dark and is_desk_like:
+        yield from from_rim(outline, eye)
+    if not is_small and not is_dark:
+        yield from from_floor(outline, eye)
 
 
 def _is_one_shadow(lifts: Image) -> bool:

@@ -74,7 +74,7 @@ class Solid:
         return math.hypot(self.x - other.x, self.y - other.y)
 
     def is_like(self, other: Solid, slack: float) -> bool:
-        """Whether they differ by no more than some millimetres, whichever of its sides is called the length."""
+        """Whether they differ by some millimetres at most, whichever side each calls its length."""
         if self.distance_to(other) > slack or abs(self.height - other.height) > slack:
             return False
         quarters = 0.0 if self.shape.is_round else (self.yaw - other.yaw) / (math.pi / 2)

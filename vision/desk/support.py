@@ -23,7 +23,7 @@ _CLASHING = 0.12  # of the smaller footprint: with so much shared, one must be o
 _EXCLUDING = 0.25  # and with so much, one of them is not there
 _ALIKE = 0.8  # of the larger silhouette
 _SLACK = 4.0  # mm in height
-_OVERHANG = 5.0  # mm that a middle may seem to lie outside what bears it
+_OVERHANG = 2.0  # mm that a middle may seem to lie outside what bears it
 
 
 def settle(merits: Mapping[Fit, float], patches: Patches, eye: Array) -> dict[Fit, Solid]:
