@@ -1,4 +1,4 @@
-"""How well the detector sees rendered desks: `python -m tests.benchmarks.perception [-n 20] [--seed 0]`."""
+"""How well the detector sees rendered desks: `python -m tests.benchmarks.perception [-n 12] [--seed 0]`."""
 
 import argparse
 import itertools
@@ -19,12 +19,13 @@ from robot.arm.simulation.hulls import arm_hulls
 from robot.arm.simulation.model import owners_of_geoms, pose_model, shared_model
 from robot.world.desk import Desk
 from robot.world.things import Kind, Thing
-from tests.vision.desk.desks import DESK_COLORS, LAYOUTS, any_camera, any_room, desk_of
+from tests.vision.desk.desks import DESK_COLORS, LAYOUTS, any_camera, any_room, desk_of, with_hand
 from vision.desk.camera import STANDARD, Calibration
 from vision.desk.detection import Detection
 from vision.desk.detector import detect
 
 LEVELS = ("standard", "varied", "harsh")
+SKINS = ((0.93, 0.74, 0.64), (0.85, 0.62, 0.5), (0.65, 0.45, 0.33), (0.38, 0.25, 0.18))
 IN_SIGHT = 0.4  # of a thing must show for it to count
 SAME_THING = 0.015  # m
 
@@ -160,6 +161,13 @@ def row(name, marks, seconds):
     return f"| {' | '.join(map(str, cells))} |"
 
 
+def notices_hand(shot, rng):
+    """Whether a hand that is painted over the picture is reported."""
+    fingertips = (rng.uniform(0.15, 0.28), rng.uniform(-0.15, 0.15))
+    frame = with_hand(shot.frame, shot.calibration, fingertips, rng.uniform(-1.5, 1.5), rng.choice(SKINS))
+    return bool(detect(frame, shot.calibration, shot.arm_hulls).intrusions)
+
+
 def shots(count, first_seed, folder):
     """Rendering is slow, so a folder may keep the pictures for the next run."""
     camera = SimulatedCamera(first_seed)
@@ -178,24 +186,24 @@ def shots(count, first_seed, folder):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("-n", type=int, default=20, help="pictures of each layout at each level")
+    parser.add_argument("-n", type=int, default=12, help="pictures of each layout at each level")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--keep", type=Path, help="a folder for the rendered pictures")
     options = parser.parse_args()
     cv2.setNumThreads(1)
-    marks, seconds = defaultdict(list), defaultdict(list)
+    marks, seconds, hands = defaultdict(list), defaultdict(list), []
+    rng = random.Random(options.seed)
     for shot in shots(options.n, options.seed, options.keep):
         frame = shot.frame
         detect(frame, shot.calibration, shot.arm_hulls)  # the first picture of a camera also charts the desk
         started = time.thread_time()
         view = detect(frame, shot.calibration, shot.arm_hulls)
         spent = time.thread_time() - started
+        if shot.layout in ("random", "suites"):
+            hands.append(notices_hand(shot, rng))
         level = shot.room if shot.room in LEVELS else "varied"
-        for name in {
-            level,
-            f"{level}: {shot.layout}",
-            shot.room if shot.room in LEVELS else f"varied: {shot.room} desk",
-        }:
+        by_desk = [f"varied, on a desk of {shot.room}"] if level == "varied" else []
+        for name in (level, f"{level}: {shot.layout}", *by_desk):
             marks[name].append(marked(shot, view))
             seconds[name].append(spent)
     print("Errors and CPU time are the median / the 95th percentile.\n")
@@ -203,6 +211,7 @@ def main():
     print("| Position, mm | Size, mm | Yaw, ° | Kind | Colour | CPU, ms |\n" + "|---" * 12 + "|")
     for name in sorted(marks):
         print(row(name, marks[name], seconds[name]))
+    print(f"\nPainted hands reported as intrusions: {sum(hands)} of {len(hands)}")
 
 
 if __name__ == "__main__":

@@ -60,18 +60,14 @@ def _detection(solid: Solid, color: str, is_partly_hidden: bool, chart: Chart) -
     length, width, yaw = solid.length, solid.width, solid.yaw
     if width > length:
         length, width, yaw = width, length, yaw + math.pi / 2
-    yaw = (
-        0.0
-        if solid.shape.is_round
-        else math.remainder(yaw, math.pi / (2 if solid.shape is Shape.CUBE else 1))
-    )
+    period = math.pi / 2 if solid.shape is Shape.CUBE else math.pi
     is_tray = solid.shape is Shape.BOX and solid.height < _HIGHEST_TRAY
     return Detection(
         kind="tray" if is_tray else solid.shape.value,
         color=color,
         size=(length / MM, width / MM, solid.height / MM),
         position=as_vector(chart.to_metres((solid.x, solid.y, solid.base + solid.height / 2))),
-        yaw=yaw,
+        yaw=0.0 if solid.shape.is_round else math.remainder(yaw, period),
         outline=chart.to_outline(solid.silhouette(chart)),
         is_partly_hidden=is_partly_hidden,
     )

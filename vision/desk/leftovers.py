@@ -44,7 +44,7 @@ def find_intrusions(
 def find_odd_things(
     placed: Mapping[Fit, Solid], intrusions: Sequence[Array], overhead: Overhead, patches: Patches
 ) -> tuple[list[Solid], set[Fit]]:
-    """Blocks round small things of no known shape or of several colours, and the fits that are their parts."""
+    """Blocks round small things of no known shape or of several colours, and the fits that they replace."""
     shape = patches.labels.shape
     parts = [fit for fit, solid in placed.items() if _may_be_part(solid)]
     is_left = opened(_is_unknown(patches) & ~_covered(placed, shape, margin=3))
