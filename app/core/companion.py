@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from app.core.bulletin import Bulletin, Listener
-from app.core.cameras import Cameras
 from app.core.calibration.keeper import Keeper
+from app.core.cameras import Cameras
 from app.core.clock import Clock
 from app.core.consultation import Model
 from app.core.conversation import MAIN, Command, Conversation, Conversations, Reading
@@ -32,7 +32,6 @@ from app.core.job import Bench
 from app.core.jobs import Jobs
 from app.core.trace import Trace
 from app.core.turn import Reader, Turn
-from app.core.watching.camera_view import CameraView
 from app.core.wording import Wording
 from app.perception.eyes import Eyes
 from app.perception.sentry import Sentry
@@ -58,7 +57,6 @@ from robot.tasks.stack import TaskStack
 from robot.world.desk import Desk
 from robot.world.things import Thing
 from scheduler.checklist.book import Checklist
-from scheduler.triggers import Eye
 
 _ACTIVITIES = {
     Progress.RUNNING: Activity.MOVING,
@@ -86,6 +84,7 @@ class Companion:
         self.calibration = Keeper(
             self._body, self.eyes, CalibrationStore(database), self._bulletin, clock, is_private=is_private
         )
+        self.cameras = Cameras(self._body, self.eyes, self.calibration, self._bulletin, clock)
         bench = Bench(arm, TaskStack(), clock, self._update_activity)
         self._jobs = Jobs(bench, self._bulletin, self._traces, playbook, is_private=is_private)
         self._sentry = Sentry(self.eyes, self._jobs)
@@ -93,12 +92,17 @@ class Companion:
         self.checklist = Checklist(ChecklistStore(database), self._bulletin.publish)
         self._conversations = Conversations(self._bulletin)
         self._steward = Steward(
-            arm, self._jobs, self._interpreter, self._conversations, self.checklist, database, clock
+            self.eyes,
+            self.cameras,
+            self._jobs,
+            self._interpreter,
+            self._conversations,
+            self.checklist,
+            database,
+            clock,
         )
         self.duties = Duties(self._steward, arm, database, self._bulletin, clock)
         self.watch = self._steward.watch
-        self.cameras = Cameras(self._body, self.eyes, self.calibration, self._bulletin, clock)
-        self.watch.attach(Eye.CAMERA, CameraView(self.cameras, self.eyes))
         orders = Orders(self.duties, self.checklist, arm, clock)
         self._dispatcher = Dispatcher(arm, self._jobs, self._interpreter, orders, self.watch)
         self._shown = arm.desk
@@ -317,8 +321,8 @@ class Companion:
 
     def configure(self, settings: Settings) -> None:
         """Take on the settings for the gate, the heartbeat, the duties and the camera."""
-        self._steward.configure(settings)
         self.cameras.configure(settings.camera)
+        self._steward.configure(settings)
         self.eyes.rests_when_idle = settings.quiet.pause_watching
 
     async def close(self, *, park_arm: bool = True) -> None:

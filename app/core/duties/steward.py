@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+from app.core.cameras import Cameras
 from app.core.clock import Clock
 from app.core.conversation import MAIN, Conversation, Conversations
 from app.core.duties.arm_work import ArmDuties, duty_of
@@ -19,13 +20,14 @@ from app.core.interpreter import Interpreter
 from app.core.job import Job
 from app.core.jobs import Jobs
 from app.core.trace import Trace
-from app.core.watching.desk_watch import DeskWatch
+from app.core.watching.camera_view import CameraView
+from app.core.watching.desk_rules import DeskRules
 from app.core.watching.watch import Watch
+from app.perception.eyes import Eyes
 from app.storage.database import Database
 from app.storage.duties import DutyStore
 from app.storage.records import Memo
 from app.storage.settings import HeartbeatSettings, Settings
-from robot.arm.link import ArmLink
 from robot.language.paraphrase import paraphrase
 from robot.language.request import Request
 from robot.phrase import Language
@@ -41,7 +43,7 @@ from scheduler.gate import Gate, Rules, Spent
 from scheduler.heartbeat.review import Heartbeat, Memory
 from scheduler.language.orders import DESK_CHANGED
 from scheduler.registry import Registry
-from scheduler.triggers import Observed, OnEvent, OnSight
+from scheduler.triggers import Eye, Observed, OnEvent, OnSight
 
 HEARTBEAT = "heartbeat"
 DUE_ITEMS = "due_items"
@@ -53,7 +55,8 @@ class Steward:
 
     def __init__(
         self,
-        arm: ArmLink,
+        eyes: Eyes,
+        cameras: Cameras,
         jobs: Jobs,
         interpreter: Interpreter,
         conversations: Conversations,
@@ -61,7 +64,7 @@ class Steward:
         database: Database,
         clock: Clock,
     ) -> None:
-        bulletin = conversations.bulletin
+        arm, bulletin = eyes.arm, conversations.bulletin
         self.store = DutyStore(database, bulletin.complain)
         self.registry = Registry(self.store, clock)
         self.whereabouts = Whereabouts(clock)
@@ -75,8 +78,9 @@ class Steward:
             self.registry, self.scheduler, self.gate, self.whereabouts, database, bulletin, clock
         )
         self.watch.on_change = self.show
-        self._desk_watch = DeskWatch(arm, self.scheduler, clock, self._is_arm_busy)
-        self._jobs, self._observed = jobs, arm.desk
+        self.watch.attach(Eye.CAMERA, CameraView(cameras, eyes))
+        self._desk_rules = DeskRules(eyes, cameras, self.scheduler, clock)
+        self._eyes, self._observed = eyes, arm.desk
         self._arm, self._interpreter, self._conversations = arm, interpreter, conversations
         self._bulletin, self._checklist, self._clock = bulletin, checklist, clock
         self._due_items = DueItems(checklist, clock, self.is_arm_job)
@@ -101,6 +105,7 @@ class Steward:
         self.arm_duties.asks_in_simulation = settings.duties.ask_in_simulation
         self._heartbeat_settings = settings.heartbeat
         self.watch.configure(settings)
+        self._desk_rules.may_use_camera = settings.camera.watch
         if self.scheduler.is_started:
             self._list_built_in_duties()
         self.scheduler.watcher.relist()
@@ -129,7 +134,7 @@ class Steward:
     async def close(self) -> None:
         await self.scheduler.close()
         await self.watch.close()
-        self._desk_watch.close()
+        self._desk_rules.close()
 
     def set_window_mode(self, mode: WindowMode) -> None:
         self.whereabouts.mode = mode
@@ -158,17 +163,17 @@ class Steward:
     def note_observation(self) -> None:
         """What changes while the arm has no task is someone else's doing."""
         before, desk = self._observed, self._arm.desk
-        if self._is_arm_busy():
+        if self._eyes.is_arm_busy():
             return
         moved = desk.moved_since(before)
         if moved or len(desk.things) != len(before.things):
             self._observed = desk
             self.arm_duties.feuds.note_move(USER, [thing.id for thing in moved])
             self.scheduler.emit(DESK_CHANGED)
-            self._desk_watch.note_change()
+            self._desk_rules.note_change()
 
     def note_new_desk(self) -> None:
-        self._desk_watch.note_change()
+        self._desk_rules.note_change()
         self.arm_duties.feuds.forget()
         self.scheduler.emit(DESK_CHANGED)
 
@@ -197,9 +202,9 @@ class Steward:
             case ArmWork() as work:
                 return await self.arm_duties.perform(firing, work, voice, chat)
             case AddToList(text):
-                return add_to_list(firing, text, self._arm.desk, voice, self._checklist, self._clock)
+                return add_to_list(firing, text, voice, self._checklist, self._clock)
             case Remind(text) if isinstance(duty.trigger, Observed):
-                return give_notice(firing, text, self._arm.desk, voice)
+                return give_notice(firing, text, voice)
             case Remind() as reminder:
                 return remind(firing, reminder, voice, self._clock)
         if duty.id == HEARTBEAT:
@@ -226,16 +231,13 @@ class Steward:
             and duty.state is State.ENABLED
             and not self.registry.progress(duty.id).is_finished
         ]
-        self._desk_watch.watch(watchers)
+        self._desk_rules.watch(watchers)
         self.watch.update()
         has_watch = any(not isinstance(duty.trigger, OnSight) for duty in watchers)
         watching = WatchingChanged(has_watch or self.watch.is_looking, is_paused, self.watch.sees_screen)
         if watching != self.watching:
             self.watching = watching
             self._bulletin.publish(watching)
-
-    def _is_arm_busy(self) -> bool:
-        return any(job.task.needs_arm for job in self._jobs)
 
     def _list_built_in_duties(self) -> None:
         settings = self._heartbeat_settings
@@ -265,7 +267,7 @@ class Steward:
         command = job.reading.command
         self.scheduler.wake()  # the arm may be free now
         self._observed = self._arm.desk if job.task.has_moved else self._observed
-        self._desk_watch.note_change(() if command.plan_only else job.task.handled)
+        self._desk_rules.note_change(() if command.plan_only else job.task.handled)
         if command.plan_only:
             return
         if job.task.has_moved:
