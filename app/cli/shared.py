@@ -33,7 +33,7 @@ def print_json(value: object) -> None:
 
 def read_settings() -> Settings:
     from app.storage.paths import settings_path
-    from app.storage.settings import SettingsError, load_settings
+    from app.storage.settings_file import SettingsError, load_settings
 
     try:
         return load_settings(settings_path())

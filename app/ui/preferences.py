@@ -7,7 +7,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from app.storage.settings import Settings, SettingsError, save_settings
+from app.storage.settings import Settings
+from app.storage.settings_file import SettingsError, save_settings
 
 
 class Preferences(QObject):

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from app.storage import paths
 from app.storage.database import Database, StorageError
-from app.storage.settings import Settings, SettingsError, load_settings
+from app.storage.settings import Settings
+from app.storage.settings_file import SettingsError, load_settings
 from robot.world.scene import DEFAULT_SCENE, SceneError, load_scene
 from robot.world.things import Thing
 

@@ -3,7 +3,8 @@ import json
 import pytest
 
 from app.storage.paths import settings_path
-from app.storage.settings import ModelSettings, Settings, save_settings
+from app.storage.settings import ModelSettings, Settings
+from app.storage.settings_file import save_settings
 from tests.app.cli.command import as_json, complaint
 from tests.scripted_server import Fault, ScriptedServer, move, reading
 

@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from app.storage.database import Database
-from app.storage.settings import load_settings
+from app.storage.settings_file import load_settings
 from robot.tasks.outcome import Status
 from tests.app.core.harness import Harness, in_a_loop
 

@@ -12,12 +12,10 @@ from app.storage.settings import (
     Profile,
     Section,
     Settings,
-    SettingsError,
     ViewSettings,
     WindowSettings,
-    load_settings,
-    save_settings,
 )
+from app.storage.settings_file import SettingsError, load_settings, save_settings
 
 CHOSEN = Settings(
     window=WindowSettings(language="zh", theme="dark"),

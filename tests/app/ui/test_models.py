@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QLabel, QLineEdit
 
 from app.storage import paths
 from app.storage.secrets import load_key
-from app.storage.settings import Profile, load_settings, save_settings
+from app.storage.settings import Profile
+from app.storage.settings_file import load_settings, save_settings
 from tests.app.providers.keyrings import use_keyring
 from tests.app.ui.helpers import activate, choose, click, enter, open_session, replies, send, until
 from tests.scripted_server import CHAT, Fault, Reply, ScriptedServer

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QPushButton
 
 from app.core.events import Activity, PreviewChanged, Progress
 from app.storage import paths
-from app.storage.settings import load_settings
+from app.storage.settings_file import load_settings
 from app.ui.failures import reporting_failures
 from robot.phrase import Language
 from tests.app.ui.helpers import (

@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from app.perception.observer import Glimpse
 from app.providers.profiles import chat_model
 from app.storage import paths
-from app.storage.settings import load_settings
+from app.storage.settings_file import load_settings
 from app.ui.camera.choices import CameraChoices
 from app.ui.camera.marks import marks_of
 from app.ui.camera.picture import Picture

@@ -11,7 +11,7 @@ from PySide6.QtTest import QTest
 from app.core.events import Progress
 from app.core.trace import Phase
 from app.storage import paths
-from app.storage.settings import load_settings
+from app.storage.settings_file import load_settings
 from app.ui.look.palette import Tone
 from robot.evaluation.judge import Grade
 from robot.tasks.outcome import Status

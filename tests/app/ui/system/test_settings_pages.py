@@ -1,13 +1,7 @@
 import pytest
 
-from app.storage.settings import (
-    DesktopSettings,
-    DutySettings,
-    HeartbeatSettings,
-    QuietSettings,
-    Settings,
-    load_settings,
-)
+from app.storage.settings import DesktopSettings, DutySettings, HeartbeatSettings, QuietSettings, Settings
+from app.storage.settings_file import load_settings
 from app.ui.dialogs.companion_pages import DutiesPage, HeartbeatPage, QuietPage
 from app.ui.dialogs.system_page import SystemPage
 from app.ui.preferences import Preferences
