@@ -360,7 +360,8 @@ class Companion:
     def _update_activity(self) -> None:
         if (halt := self._arm.halt) is not None:
             activity = Activity.LOST if halt.cause is Cause.CONTROL_LOST else Activity.HALTED
-            current = ActivityChanged(activity, Wording(self.language).say(explain(halt)))
+            detail = Wording(self.language).say(explain(halt))
+            current = ActivityChanged(activity, detail, is_blind=halt.cause is Cause.BLIND)
         else:
             states = {job.card.current.progress for job in self._jobs}
             busy = (activity for progress, activity in _ACTIVITIES.items() if progress in states)

@@ -124,6 +124,7 @@ class Activity(StrEnum):
 class ActivityChanged:
     activity: Activity
     detail: str = ""  # when halted or lost: what happened and what to do next
+    is_blind: bool = False  # the halt is the camera's, and ends when it sees again
 
 
 @dataclass(frozen=True)

@@ -36,8 +36,9 @@ class HaltBanner(QFrame):
     def show_activity(self, change: ActivityChanged) -> None:
         is_latched = change.activity in (Activity.HALTED, Activity.LOST)
         if is_latched:
-            self.title.set_key(f"{change.activity}.title")
-            self.button.set_key(f"{change.activity}.action")
+            kind = "blind" if change.is_blind else change.activity
+            self.title.set_key(f"{kind}.title")
+            self.button.set_key(f"{kind}.action")
             self.detail.setText(change.detail)
             QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, change.detail))
         self.setVisible(is_latched)
