@@ -10,9 +10,10 @@ import numpy as np
 from vision.desk.camera import Calibration, as_vector
 from vision.desk.colors import color_words
 from vision.desk.detection import Area, Detection, Hull, View
+from vision.desk.fitting import Fit
 from vision.desk.leftovers import find_intrusions, find_odd_things
 from vision.desk.overhead import MM, Chart, chart_of, look_down
-from vision.desk.patches import find_patches
+from vision.desk.patches import Patches, find_patches
 from vision.desk.search import explain
 from vision.desk.solids import Shape, Solid
 from vision.desk.support import settle
@@ -21,6 +22,7 @@ from vision.frames import Frame
 DESK_AREA: Area = ((-0.15, 0.45), (-0.40, 0.40))
 _HIGHEST_TRAY = 20.0  # mm
 _LEAST_SEEN = 10_000  # mm² of the desk; with less, its colour cannot be told
+_INSET = 3.5  # mm
 _PARTLY_HIDDEN = 0.15  # of a thing's outline
 
 
@@ -48,12 +50,20 @@ def detect(
     placed = {fit: solid for fit, solid in placed.items() if fit not in spurious}
 
     solids = [*placed.values(), *blocks]
-    hidden = [fit.is_hidden[fit.is_outer].mean() > _PARTLY_HIDDEN for fit in placed] + [False] * len(blocks)
+    hidden = [_is_partly_hidden(fit, patches) for fit in placed] + [False] * len(blocks)
     rows = zip(solids, color_words(solids, overhead, patches), hidden, strict=True)
     return View(
-        tuple(_detection(solid, color, bool(is_hidden), overhead.chart) for solid, color, is_hidden in rows),
+        tuple(_detection(solid, color, is_hidden, overhead.chart) for solid, color, is_hidden in rows),
         tuple(overhead.chart.to_outline(outline[::4]) for outline in intrusions),
     )
+
+
+def _is_partly_hidden(fit: Fit, patches: Patches) -> bool:
+    """Judged a little inside its outline, clear of the blur round what it only stands on."""
+    outline = fit.points[fit.is_outer]
+    inwards = outline.mean(axis=0) - outline
+    inside = outline + _INSET * inwards / np.linalg.norm(inwards, axis=1, keepdims=True)
+    return bool(patches.is_foreign(inside, fit.patch).mean() > _PARTLY_HIDDEN)
 
 
 def _detection(solid: Solid, color: str, is_partly_hidden: bool, chart: Chart) -> Detection:
