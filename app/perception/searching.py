@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import numpy as np
+from numpy.typing import NDArray
 
 from vision.desk.camera import Calibration
 from vision.desk.detection import Hull, View
@@ -14,22 +17,31 @@ _BLOCK = 8  # pixels; averaging so many leaves little of a sensor's noise
 _CHANGED = 14  # levels of 255 by which a block differs once an edge has moved a millimetre or two
 
 
+@dataclass(frozen=True, eq=False)
+class _Search:
+    frame: Frame
+    thumbnail: NDArray[np.int16]
+    calibration: Calibration  # which fixes the frame's size
+    view: View
+
+
 class Searcher:
     def __init__(self, *, in_process: bool) -> None:
         self._detector = InProcess(_Detector) if in_process else Worker(_Detector, name="The detector")
-        self._last: tuple[Frame, Calibration, View] | None = None
+        self._last: _Search | None = None
 
     async def search(
         self, frame: Frame, calibration: Calibration, hulls: tuple[Hull, ...], *, anew: bool
     ) -> View:
         """`anew` asks for a second opinion, which another exposure of the same desk can give."""
-        if self._last is not None:
-            last_frame, last_calibration, view = self._last
-            is_known = frame is last_frame or (not anew and _shows_the_same(frame, last_frame))
-            if is_known and calibration == last_calibration:
-                return view
+        last = self._last if self._last and self._last.calibration == calibration else None
+        if last and frame is last.frame:
+            return last.view
+        thumbnail = _thumbnail(frame)
+        if last and not anew and np.abs(thumbnail - last.thumbnail).max() < _CHANGED:
+            return last.view
         view = await self._detector.call(_Detector.detect, frame, calibration, hulls)
-        self._last = frame, calibration, view
+        self._last = _Search(frame, thumbnail, calibration, view)
         return view
 
     def close(self) -> None:
@@ -44,10 +56,7 @@ class _Detector:
         return detect(frame, calibration, hulls)
 
 
-def _shows_the_same(frame: Frame, earlier: Frame) -> bool:
-    from PIL import Image
+def _thumbnail(frame: Frame) -> NDArray[np.int16]:
+    from PIL import Image  # with the first picture, so never while a stall would halt the arm
 
-    if frame.shape != earlier.shape:
-        return False
-    now, before = (np.asarray(Image.fromarray(each).reduce(_BLOCK), np.int16) for each in (frame, earlier))
-    return bool(np.abs(now - before).max() < _CHANGED)
+    return np.asarray(Image.fromarray(frame).reduce(_BLOCK), np.int16)

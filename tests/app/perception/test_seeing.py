@@ -1,12 +1,15 @@
 """Real rendering, detection and physics. The pictures are small, to be quick."""
 
 import asyncio
+import functools
 import math
+from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from app.cameras.simulated import SimulatedCamera
 from app.cameras.simulated_source import SimulatedSource
 from app.cameras.source import CameraError
 from app.core.companion import Companion
@@ -15,6 +18,7 @@ from app.perception.observer import PATIENCE
 from robot.arm.simulation.model import FLOOR_DEPTH
 from robot.phrase import Phrase
 from robot.tasks.outcome import Status
+from robot.world.desk import Desk
 from robot.world.sightings import Correction, Happening
 from robot.world.things import Kind
 from tests.app.core.harness import Harness, in_a_loop
@@ -41,29 +45,34 @@ class Seeing(Harness):
         await self.companion.close(park_arm=False)
 
 
-class Webcam:
-    """The simulated camera behind a plug, with room in its picture for someone's arm."""
+@functools.cache
+def empty_desk():
+    with closing(SimulatedCamera()) as camera:
+        return camera.picture(Desk(()), SMALL)
 
-    def __init__(self, source):
-        self.source, self.is_plugged_in, self.is_stuck, self.shows_sleeve = source, True, False, False
+
+class Webcam:
+    """Shows an empty desk with the arm at home, and perhaps someone's sleeve."""
+
+    is_plugged_in, is_stuck, shows_sleeve = True, False, False
+
+    def __init__(self):
+        self._with_sleeve = empty_desk().copy()
+        self._with_sleeve[250:, 380:520] = (40, 50, 120)
 
     async def picture(self):
         if self.is_stuck:
             await asyncio.Event().wait()
         if not self.is_plugged_in:
             raise CameraError(Phrase("eyes.not_drawn", cause="unplugged"))
-        frame = await self.source.picture()
-        if self.shows_sleeve:
-            frame = frame.copy()
-            frame[250:, 380:520] = (40, 50, 120)
-        return frame
+        return self._with_sleeve if self.shows_sleeve else empty_desk()
 
     def close(self):
-        self.source.close()
+        pass
 
 
 def with_webcam(rig):
-    rig.eyes.use(webcam := Webcam(rig.eyes.simulated), STANDARD)
+    rig.eyes.use(webcam := Webcam(), STANDARD)
     return webcam
 
 
@@ -158,10 +167,10 @@ async def test_a_thing_that_is_taken_away_during_its_task_is_not_claimed():
 
 @in_a_loop
 async def test_without_a_picture_nothing_moves_until_there_is_one():
-    async with Seeing(RED) as rig:
+    async with Seeing() as rig:
         webcam = with_webcam(rig)
         webcam.is_plugged_in = False
-        for text in ("wave", "where is the red cube?"):
+        for text in ("wave", "what is on the desk?"):
             turn = await rig.say(text)
             assert turn.status is Status.FAILED
             assert "I cannot see the desk" in turn.reply and "unplugged" in turn.reply
@@ -169,7 +178,7 @@ async def test_without_a_picture_nothing_moves_until_there_is_one():
         assert rig.companion.activity.activity is Activity.HALTED
 
         webcam.is_plugged_in = True
-        assert (await rig.say("where is the red cube?")).status is Status.ANSWERED
+        assert (await rig.say("what is on the desk?")).status is Status.ANSWERED
         assert rig.companion.activity.activity is Activity.READY
 
 
