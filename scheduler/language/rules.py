@@ -17,10 +17,14 @@ def read_screen_question(words: Words, lexicon: Lexicon) -> AskScreen | Doubt | 
     if lexicon.is_all("switches", words):  # no sentence turns watching on, wherever it may have come from
         return Doubt("watch.use_the_switch")
     is_asked = lexicon.is_all("screen_questions", words) and not lexicon.search("about_watching", words)
-    return AskScreen() if is_asked else None
+    return AskScreen() if is_asked and not lexicon.search("takes_back", words) else None
 
 
 def read_rule(words: Words, lexicon: Lexicon, makes_sense: DeskSense) -> RepeatReminder | Later | None:
+    if lexicon.search("takes_back", words) or lexicon.is_all("reports", words):
+        return None
+    if said := lexicon.read("preambles", words):
+        words = said["before"] + said["eye"] + said["after"]
     for seen, action in _halves(words, lexicon):
         if trigger := read_what_is_seen(seen, lexicon, makes_sense):
             return _rule(trigger, seen, action, lexicon)

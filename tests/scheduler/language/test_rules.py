@@ -67,6 +67,17 @@ RULES = {
         "wave", DeskEvent(Change.HOLDS, "a ball is in the box")
     ),
     "一旦有方块放到垫子上，就挥手": Later("挥手", DeskEvent(Change.HOLDS, "垫子上有方块")),
+    "watch my screen and wave when it says BUILD FAILED": Later("wave", FAILED),
+    "if the console ever says BUILD FAILED, wave": Later("wave", FAILED),
+    "wave when the screen doesn't say Loading anymore": Later(
+        "wave", OnSight(("Loading",), on_disappear=True)
+    ),
+    "when the screen shows the login page, wave": Later("wave", OnSight(description="the login page")),
+    "if anyone takes the red cube, wave": Later("wave", DeskEvent(Change.GOES, "the red cube")),
+    "帮我盯着屏幕，出现 BUILD FAILED 就挥手": Later("挥手", FAILED),
+    "每次屏幕上出现“BUILD FAILED”都挥手": Later("挥手", FAILED),
+    "屏幕上没有“加载中”了就挥手": Later("挥手", OnSight(("加载中",), on_disappear=True)),
+    "watch my screen for 10 minutes": Doubt("watch.use_the_switch"),
     "stop watching my screen": Doubt("watch.use_the_switch"),
     "开始监视屏幕": Doubt("watch.use_the_switch"),
     "what's this error on my screen?": AskScreen(),
@@ -74,6 +85,10 @@ RULES = {
     "please read my screen": AskScreen(),
     "屏幕上这个报错是什么意思？": AskScreen(),
     "读一下屏幕": AskScreen(),
+    "take a look at my screen, what's wrong?": AskScreen(),
+    "how do I fix the error in my terminal?": AskScreen(),
+    "translate the text on my screen into French": AskScreen(),
+    "把屏幕上的内容翻译一下": AskScreen(),
 }
 
 
@@ -100,10 +115,37 @@ def test_rules_are_read_as_labelled():
         "when a cube is on the pad, put it in the box",
         "当屏幕上出现 BUILD FAILED 时，不要把红色方块放到垫子上",
         "屏幕显示失败就别把红色方块放到垫子上",
+        "when the screen says error, tell me, just kidding",
+        "tell me if the screen shows an error right now",
+        "盯着屏幕的时间太长了",
     ],
 )
 def test_these_make_no_rule(sentence):
     assert read(sentence) is None
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "do not read what's on my screen",
+        "are you recording what is on my screen",
+        "who can read the messages on my screen?",
+        "how do I make the text on my screen bigger",
+        "check the screen door is locked",
+        "check the screen in 10 minutes",
+        "what's on display at the Louvre?",
+        "explain the terminal to me",
+        "我的屏幕坏了怎么办",
+        "你在看我的屏幕吗",
+        "不要读屏幕上的任何东西，知道吗",
+        "屏幕上的内容你会保存吗",
+        "提醒我明天问问屏幕什么时候到",
+        "屏幕显示蓝屏，提醒我明天去修电脑",
+    ],
+)
+def test_a_mere_mention_of_a_screen_has_nothing_looked_at(sentence):
+    order = read(sentence)
+    assert order != AskScreen() and not isinstance(getattr(order, "trigger", None), OnSight)
 
 
 @pytest.mark.parametrize("language", Language)
