@@ -17,10 +17,12 @@ class Window:
     area: Region  # on the desktop, with its frame
     solid: tuple[Region, ...] = ()  # the parts that are known to hide what lies beneath
     is_popup: bool = False  # a menu or a tooltip, which has no title to go by
+    instance: str = ""  # X11's second name for the application, which may differ between its windows
 
     def is_called(self, name: str) -> bool:
         name = name.strip().casefold()
-        return bool(name) and (name in self.title.casefold() or name in self.application.casefold())
+        own_names = (self.title, self.application, self.instance)
+        return bool(name) and any(name in each.casefold() for each in own_names)
 
 
 class WindowList(Protocol):

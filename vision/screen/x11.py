@@ -54,13 +54,15 @@ class X11Windows(XConnection):
         left, top, width, height, border = struct.unpack_from("=12xhhHHH", geometry)
         opacities = {found["_NET_WM_WINDOW_OPACITY"], *self._properties([frame], ["_NET_WM_WINDOW_OPACITY"])}
         may_be_solid = not is_popup and opacities <= {b"", _FULLY_OPAQUE}
+        instance, _, application = found["WM_CLASS"].decode(errors="replace").strip("\0").rpartition("\0")
         return Window(
             title=(found["_NET_WM_NAME"] or found["WM_NAME"]).decode(errors="replace"),
-            application=" ".join(filter(None, found["WM_CLASS"].decode(errors="replace").split("\0"))),
+            application=application,
             pid=next(iter(_numbers(found["_NET_WM_PID"])), None),
             area=Region(left, top, width + 2 * border, height + 2 * border),
             solid=self._solid_parts(client, found["_NET_WM_OPAQUE_REGION"]) if may_be_solid else (),
             is_popup=is_popup,
+            instance=instance,
         )
 
     def _solid_parts(self, client: int, opaque_region: bytes) -> tuple[Region, ...]:

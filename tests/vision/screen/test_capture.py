@@ -69,6 +69,12 @@ def test_an_excluded_window_is_blanked_where_it_shows(capture):
     assert colors(capture.grab(privacy=Privacy(windows=[" "]))) == [RED, BLUE, BLUE]
 
 
+def test_a_program_is_listed_by_one_name_and_excluded_by_either(capture):
+    (window,) = (each for each in capture.windows() if each.title == "Notes")
+    assert (window.application, window.instance) == ("XTerm", "xterm")
+    assert replace(window, instance="Navigator").is_called("navigator")
+
+
 def test_our_own_windows_are_known_by_their_process(capture, desktop):
     assert Privacy().own_pids == (os.getpid(),)
     assert colors(capture.grab(privacy=Privacy(own_pids=[desktop.pid]))) == [RED, GREY, GREY]
