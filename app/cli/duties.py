@@ -36,7 +36,7 @@ def list_duties(as_json: bool) -> None:
         if as_json:
             print_json({"duties": [report.as_json(each) for each in standings], "gate": report.gate()})
         else:
-            click.echo("\n".join(map(report.line, standings)) or report.text("duty_view.command.none"))
+            click.echo(report.table(standings) or report.text("duty_view.command.none"))
 
 
 @duties.command()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime
 
@@ -37,11 +38,15 @@ class DutyReport:
             raise DutyError(f"duty_view.command.{'ambiguous' if found else 'unknown'}", name=name)
         return found[0]
 
-    def line(self, standing: Standing) -> str:
+    def table(self, standings: Sequence[Standing]) -> str:
+        id_width = max((len(each.duty.id) for each in standings), default=0)
+        return "\n".join(self.line(each, id_width) for each in standings)
+
+    def line(self, standing: Standing, id_width: int = 0) -> str:
         view = self.wording.view(standing)
         approval = f"{self.text('ui.duties.approval.title')}: {view.approval}" if view.approval else ""
         facts = filter(None, (view.title, view.trigger, view.summary, view.duty.note, approval))
-        return _printable(f"{view.duty.id:<12}  {view.state:<8}  {' · '.join(facts)}")
+        return _printable(f"{view.duty.id:<{id_width}}  {view.state:<8}  {' · '.join(facts)}")
 
     def page(self, standing: Standing) -> str:
         view = self.wording.view(standing)

@@ -170,7 +170,8 @@ class Watch:
             return Reason.EYE_OFF
         if rule.description and not self._has_judge(rule.eye):
             return Reason.NO_VISION_MODEL
-        is_classic = self._whereabouts.mode is WindowMode.CLASSIC
+        # Only the process that runs the duties knows the mode that counts.
+        is_classic = self._scheduler.is_started and self._whereabouts.mode is WindowMode.CLASSIC
         if rule.eye is Eye.SCREEN and is_classic and not self._settings.screen.in_classic:
             return Reason.WINDOW_MODE
         return None

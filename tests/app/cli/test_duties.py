@@ -8,9 +8,9 @@ from click.testing import CliRunner
 from app.cli.duties import duties
 from app.storage.database import Database
 from app.storage.duties import DutyStore
-from app.storage.paths import database_path
+from app.storage.paths import database_path, settings_path
 from scheduler.duty import ArmWork, BuiltIn, Duty, Outcome, Progress, Remind, Run, StandingApproval
-from scheduler.triggers import Cron, Every, OnEvent
+from scheduler.triggers import Cron, Every, OnEvent, OnSight
 from tests.app.cli.command import complaint
 
 SOON = datetime.now(UTC).replace(microsecond=0) + timedelta(days=1)
@@ -50,6 +50,15 @@ def test_the_list_has_one_harmless_line_for_each_duty():
     listed = as_json()
     assert (listed["gate"]["model_calls"], listed["gate"]["model_calls_per_day"]) == (0, 30)
     assert datetime.fromisoformat(listed["duties"][1]["next_run"]) == SOON
+
+
+def test_a_screen_rule_stays_in_its_columns_and_is_not_said_to_wait_for_a_mode():
+    settings_path().write_text("[screen]\nwatch = true\n")
+    with closing(Database(database_path())) as database:
+        rule = Duty(OnSight(("failed",)), Remind("look"), id="preset_build_failed")
+        DutyStore(database, pytest.fail).save(rule, Progress())
+    assert len({line.index("Enabled") for line in run().stdout.splitlines()}) == 1
+    assert as_json("show", rule.id)["duty"]["why"]["reason"] == "awaiting_trigger"
 
 
 def test_a_duty_is_shown_with_its_history_and_approval():
