@@ -49,6 +49,7 @@ class Session(QObject):
         self.preferences = Preferences(paths.settings_path(), settings)
         self.appearance = Appearance(settings.window.language, settings.window.theme)
         self.companion = live_companion(startup.things, settings, startup.database)
+        self.companion.watch.screen.are_exclusions_known = "problem.settings" not in startup.problems
         self.window = MainWindow(self.appearance, self.preferences)
         parts = (self.window, self.companion, self.appearance, self.preferences, self._start)
         self.modes = ModesWiring(*parts)

@@ -57,7 +57,7 @@ class Question:
     async def answer(self) -> Turn:
         try:
             turn = await self._drafting.during(self._consider())
-        except (BlindError, WorkerError) as error:
+        except (BlindError, WorkerError, OSError) as error:
             return self._reply(self._wording.say(explain(error)), Status.FAILED)
         return turn or self._reply(self._drafting.with_footnote(Phrase("task.cancelled")), Status.CANCELLED)
 

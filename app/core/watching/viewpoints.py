@@ -46,11 +46,14 @@ class ScreenView:
 
     def __init__(self) -> None:
         self.settings = ScreenSettings()
+        self.are_exclusions_known = True  # not if the settings are defaults that stand in for a broken file
         # Where Deskhand's windows are on the desktop, for systems that cannot list windows.
         self.own_areas: Callable[[], Sequence[Region]] = tuple
         self._capture = ScreenCapture()
 
     async def look(self, *, whole_monitor: bool = False) -> Snapshot:
+        if not self.are_exclusions_known:
+            raise BlindError(Phrase("watch.blind.exclusions_unknown"))
         settings = self.settings
         areas = [Region(*area) for area in settings.excluded_areas]
         privacy = Privacy(areas, settings.excluded_windows, own_areas=self.own_areas())
@@ -83,7 +86,8 @@ class ScreenView:
         return ScreenGate()
 
     def release(self) -> None:
-        self._capture.close()
+        # Closing waits for a picture that is still being taken, which the loop must not.
+        asyncio.get_running_loop().run_in_executor(None, self._capture.close)
 
 
 @contextmanager

@@ -94,7 +94,7 @@ class TryingWiring(QObject):
     async def _try(self, rule: OnSight, snapshot: Snapshot) -> None:
         try:
             trial = await self._watch.test(rule, snapshot)
-        except (BlindError, ModelError, WorkerError) as error:
+        except (BlindError, ModelError, WorkerError, OSError) as error:
             self._tell(explain(error), Tone.DANGER)
             return
         tone = Tone.SUCCESS if trial.is_there else Tone.WARNING

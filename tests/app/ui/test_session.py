@@ -175,6 +175,7 @@ async def test_broken_files_are_reported_and_kept():
         await until(lambda: "until you quit" in notices(session.window)[-1])
         send(session.window, "what is on the desk?")
         await until(lambda: replies(session.window))
+        assert "what you excluded" in (await session.companion.say("what's on my screen?")).reply
     assert paths.settings_path().read_text() == "[window\n"
     assert paths.database_path().read_text() == "not a database " * 100
 

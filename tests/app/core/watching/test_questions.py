@@ -55,6 +55,16 @@ async def test_a_vision_model_gets_the_picture_and_its_failure_leaves_the_text()
 
 
 @in_a_loop
+async def test_a_reader_without_its_model_is_explained(reader, monkeypatch):
+    async def read(frame):
+        raise FileNotFoundError("An OCR model is missing.")
+
+    monkeypatch.setattr(reader, "read", read)
+    turn = await office_showing_an_error().say(QUESTION)
+    assert turn.status is Status.FAILED and "OCR model is missing" in turn.reply
+
+
+@in_a_loop
 async def test_a_picture_that_cannot_be_had_is_explained(tmp_path):
     office = Office(screen={})
     office.blindness = Phrase("watch.blind.wayland")

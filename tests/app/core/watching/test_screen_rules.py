@@ -1,7 +1,10 @@
+import asyncio
+import threading
 from dataclasses import replace
 
 from app.core.events import Notice
 from app.core.watching.presets import presets
+from app.core.watching.viewpoints import ScreenView
 from app.providers.profiles import chat_model
 from app.storage.database import Database
 from app.storage.sent import Purpose
@@ -11,6 +14,7 @@ from scheduler.duty import Outcome
 from tests.app.core.harness import DESK, in_a_loop
 from tests.app.core.watching.monitor import WATCHING, Office
 from tests.scripted_server import Reply, ScriptedServer
+from vision.screen.capture import ScreenCapture
 
 RULE = "when the screen says BUILD FAILED, put the red cube in the box"
 
@@ -108,6 +112,17 @@ async def test_a_description_is_judged_only_with_leave_within_the_budget_and_on_
         assert [(each.purpose, bool(each.picture)) for each in office.watch.sent.recent()] == [
             (Purpose.SCREEN_RULE, True)
         ] * 2
+
+
+@in_a_loop
+async def test_the_loop_never_waits_for_the_capture_to_close(monkeypatch):
+    loop = asyncio.get_running_loop()
+    closer = loop.create_future()
+    monkeypatch.setattr(
+        ScreenCapture, "close", lambda _: loop.call_soon_threadsafe(closer.set_result, threading.get_ident())
+    )
+    ScreenView().release()
+    assert await closer != threading.get_ident()
 
 
 @in_a_loop
