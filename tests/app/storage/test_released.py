@@ -4,12 +4,21 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from app.core.events import Notice
 from app.storage.database import Database
 from app.storage.settings_file import load_settings
 from robot.tasks.outcome import Status
-from tests.app.core.harness import Harness, in_a_loop
+from scheduler.triggers import OnSight
+from tests.app.core.duties.household import Household
+from tests.app.core.harness import DESK, Harness, in_a_loop
 
-FIRST = Path(__file__).parent / "released" / "1"
+FIRST, FOURTH = (Path(__file__).parent / "released" / version for version in ("1", "4"))  # of the database
+
+
+def restored(release, folder):
+    with closing(sqlite3.connect(folder / "old.sqlite3")) as connection:
+        connection.executescript((release / "database.sql").read_text(encoding="utf-8"))
+    return closing(Database(folder / "old.sqlite3"))
 
 
 def test_the_first_settings_open_whole():
@@ -21,12 +30,45 @@ def test_the_first_settings_open_whole():
 
 @in_a_loop
 async def test_the_first_database_opens_whole(tmp_path):
-    with closing(sqlite3.connect(tmp_path / "old.sqlite3")) as connection:
-        connection.executescript((FIRST / "database.sql").read_text(encoding="utf-8"))
-    with closing(Database(tmp_path / "old.sqlite3")) as database:
+    with restored(FIRST, tmp_path) as database:
         desk = Harness(database=database)
         (trace,) = desk.companion.traces()
         assert (len(desk.companion.history()), database.recall("window.layout")) == (4, "{}")
         assert (trace.status, trace.desk["white_glass"].fragile) == (Status.DONE, True)
         assert (await desk.companion.replay(trace)).reply == trace.reply
         assert (await desk.say("run 收工")).status is Status.SKIPPED  # the box is no longer empty
+
+
+def test_the_settings_for_watching_open_whole():
+    settings = load_settings(FOURTH / "settings.toml")
+    screen = settings.screen
+    assert (screen.watch, screen.excluded_areas, screen.excluded_windows) == (
+        True,
+        [[10, 20, 30, 40]],
+        ["密码"],
+    )
+    assert (settings.quiet.hours, settings.camera.wrist) == ("23:00-07:00", "webcam:C920|A1|usb-2")
+
+
+@in_a_loop
+async def test_duties_items_the_sent_log_and_a_calibration_open_whole(tmp_path):
+    with restored(FOURTH, tmp_path) as database:
+        home = Household(DESK, database)
+        companion, duties = home.companion, [each.duty for each in home.own]
+        assert len({duty.trigger.type for duty in duties}) == 8
+        assert (duties[0].action.approval.things, str(duties[0].conditions.active_hours)) == (
+            ("red_cube",),
+            "08:00-20:00",
+        )
+        assert duties[6].trigger == OnSight(("BUILD FAILED",), vetoes=("retrying",))
+        assert [len(home.duties.history(duty.id)) for duty in duties] == [0, 3, 1, 0, 0, 0, 0, 1]
+        assert [(item.content, bool(item.due)) for item in home.checklist.items()] == [
+            ("浇花", True),
+            ("milk", False),
+        ]
+        assert [message.has_picture for message in companion.history()[-2:]] == [True, False]
+        assert companion.watch.sent.recent()[0].picture == (640, 200)
+        assert companion.calibration.record.mount != companion.calibration.record.calibration
+        home.duties.run_now(duties[0].id)
+        await home.rest()
+        assert (home.inside(), home.all(Notice)) == ({"red_cube"}, [])
