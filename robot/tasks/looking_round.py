@@ -9,11 +9,9 @@ from robot.arm.kinematics import Part
 from robot.language.request import Clause
 from robot.planning.goal import Goal, TurnPart
 from robot.planning.grounding import Focus
-from robot.planning.plan import NoPlanError
-from robot.tasks.agenda import Item, needs_arm
-from robot.tasks.approval import Approval
+from robot.planning.plan import NoPlanError, Plan
+from robot.tasks.agenda import needs_arm
 from robot.tasks.custody import Custody
-from robot.tasks.pursuit import Pursuit
 from robot.world.desk import Desk
 
 _ANYWHERE = (0.2, 0.0)
@@ -28,15 +26,12 @@ def wants_what_is_gone(clauses: tuple[Clause, ...], desk: Desk, focus: Focus) ->
     return needs_arm(clauses, replace(desk, things=(*desk.things, *back), gone=()), focus)
 
 
-async def look_round(clauses: tuple[Clause, ...], focus: Focus, custody: Custody) -> bool:
-    """Swing the arm off the part of the desk that it hides. Returns whether it could."""
-    arm, desk = custody.arm, custody.arm.desk
-    x, y, _ = arm.kinematics.hand_pose(desk.targets).point
-    goal = Goal((TurnPart(Part.BASE, -math.copysign(_SWING, arm.kinematics.bearing(x, y))),))
+async def plan_swing(custody: Custody) -> tuple[Goal, Plan] | None:
+    """Takes the arm off the part of the desk that it hides, if there is a way."""
+    arm, desk = custody.arm.kinematics, custody.arm.desk
+    x, y, _ = arm.hand_pose(desk.targets).point
+    goal = Goal((TurnPart(Part.BASE, -math.copysign(_SWING, arm.bearing(x, y))),))
     try:
-        plan = await custody.think(lambda planner: planner.plan(goal, desk))
+        return goal, await custody.think(lambda planner: planner.plan(goal, desk))
     except NoPlanError:
-        return False
-    custody.witness.expect(plan.steps)
-    await Pursuit(Item(clauses, focus, desk, goal=goal, plan=plan), (), custody, Approval(), []).run()
-    return True
+        return None

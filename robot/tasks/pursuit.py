@@ -21,6 +21,7 @@ from robot.tasks.agenda import Item
 from robot.tasks.approval import Approval
 from robot.tasks.custody import Custody, EndedError
 from robot.tasks.execution import Setback, carry_out, is_as_rehearsed
+from robot.tasks.looking_round import plan_swing
 from robot.tasks.outcome import Finding, Layer, Result, failure
 from robot.world.desk import Desk
 
@@ -186,6 +187,8 @@ class Pursuit:
         if setback.reason is not None:
             self._approval.lapse()
         desk = await self._arm.look()
+        if self._custody.has_moved and any(thing.id in _subjects(self._goal) for thing in desk.gone):
+            desk = await self._look_round()
         self._custody.check_sight()
         self._approval.lapse_if_changed(desk)
         self._defer_to_later_words(desk)
@@ -206,6 +209,15 @@ class Pursuit:
                     self._remark(Phrase("repair.recovered", setback=setback.reason))
                 return
         await self._read_again(desk, problem)
+
+    async def _look_round(self) -> Desk:
+        """What has gone from view in the middle of the work may have ended up behind the arm."""
+        await self._custody.get_ready_to_move()
+        if self._arm.desk.held is None and (swing := await plan_swing(self._custody)):
+            for step in swing[1].steps:
+                await carry_out(step, self._arm, lambda: self._custody.ticket.is_called_off)
+        self._custody.check_alive()
+        return self._arm.desk
 
     async def _replan(self, goal: Goal, desk: Desk) -> None:
         self._plan = await self._custody.think(lambda planner: planner.plan(goal, desk), self._misses)

@@ -13,11 +13,11 @@ from robot.planning.labels import describe
 from robot.planning.plan import NoPlanError, TooManyStepsError
 from robot.planning.planner import Planner
 from robot.safety.policy import Unattended
-from robot.tasks.agenda import Agenda, draw_up, needs_arm
+from robot.tasks.agenda import Agenda, Item, draw_up, needs_arm
 from robot.tasks.approval import Approval
 from robot.tasks.custody import Custody, EndedError, explain
 from robot.tasks.execution import is_as_rehearsed
-from robot.tasks.looking_round import look_round, wants_what_is_gone
+from robot.tasks.looking_round import plan_swing, wants_what_is_gone
 from robot.tasks.ordering import in_working_order
 from robot.tasks.outcome import Finding, Layer, Result, failure
 from robot.tasks.pursuit import Pursuit
@@ -135,7 +135,11 @@ class Task:
                 self.on_understood(agenda.focus)
 
     async def _look_round(self) -> Desk:
-        if await look_round(self.request.clauses, self.focus, self._custody):
+        if swing := await plan_swing(self._custody):
+            goal, plan = swing
+            self._custody.witness.expect(plan.steps)
+            item = Item(self.request.clauses, self.focus, self._arm.desk, goal=goal, plan=plan)
+            await Pursuit(item, (), self._custody, Approval(), []).run()
             self.findings.append(Finding(Result.REMARK, Phrase("eyes.looked_round")))
         return self._arm.desk
 
