@@ -119,12 +119,15 @@ def test_a_change_or_an_interruption_voids_the_stamps(checkout, name):
 def test_tests_run_on_a_private_screen(checkout, programs):
     pretend_installed(checkout)
     without = start(checkout, "test", "-k", "scene", DISPLAY=":0")
-    assert (without.returncode, without.stdout) == (5, "offscreen||-m pytest -k scene\n")
+    assert (without.returncode, without.stdout) == (
+        5,
+        "offscreen||-m pytest -n 2 --dist loadgroup -k scene\n",
+    )
 
     write_program(programs / "xauth", "")
     write_program(programs / "xvfb-run", 'echo "$3" >&2; shift 3; DISPLAY=:99 exec "$@"')
     private = start(checkout, "test", DISPLAY=":0")
-    assert (private.returncode, private.stdout) == (5, "xcb|:99|-m pytest\n")
+    assert (private.returncode, private.stdout) == (5, "xcb|:99|-m pytest -n 2 --dist loadgroup\n")
     assert "1600x1000x24" in private.stderr
 
 
