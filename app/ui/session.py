@@ -126,6 +126,7 @@ class Session(QObject):
         window.confirmation_dialog.answered.connect(self._confirm)
         window.viewport.thing_clicked.connect(self._select)
         window.viewport.thing_dropped.connect(self._move_thing)
+        self.appearance.language_changed.connect(self._follow_language)
         self.preferences.changed.connect(self._apply_settings)
         self.preferences.not_saved.connect(self._report_unsaved)
 
@@ -183,13 +184,16 @@ class Session(QObject):
     def _apply_settings(self) -> None:
         settings = self.preferences.settings
         self.appearance.choose(settings.window.language, settings.window.theme)
-        self.companion.language = self.appearance.language
+        self._follow_language()
         self.companion.configure(settings)
         self.companion.set_speed(settings.arm.speed)
         self.window.viewport.set_look(settings.view.shadows, settings.view.skin_folder)
         if settings.models != self._models:  # a client that stays keeps what it has learned of its server
             self._models = settings.models
             choose_models(self.companion, settings)
+
+    def _follow_language(self) -> None:
+        self.companion.language = self.appearance.language
 
     def _recall(self, key: str) -> str:
         if self._database is None:

@@ -116,7 +116,7 @@ class MainWindow(QWidget):
             case events.ActivityChanged(activity):
                 self.header.show_activity(activity)
                 self.halt_banner.show_activity(event)
-                self._appearance.hold_theme(activity is events.Activity.MOVING)
+                self._appearance.hold_changes(activity is events.Activity.MOVING)
             case events.WatchingChanged(sees_screen=sees_screen):
                 self.header.capture.setVisible(sees_screen)
             case events.Notice(text):

@@ -45,8 +45,8 @@ class Appearance(QObject):
         super().__init__()
         self.language = Language.ENGLISH
         self.palette: Palette = LIGHT
-        self._theme = SYSTEM
-        self._is_theme_held = False
+        self._theme, self._wanted_language = SYSTEM, self.language
+        self._is_held = False
         self._windows: list[QWidget] = []
         # Qt's own words, in context menus and the file chooser.
         self._qt_chinese = QTranslator(self)
@@ -61,16 +61,18 @@ class Appearance(QObject):
 
     def choose(self, language: str, theme: str) -> None:
         """Take the settings' values: a language code, "light" or "dark", or "system" for either."""
-        self._set_language(_system_language() if language == SYSTEM else Language(language))
+        self._wanted_language = _system_language() if language == SYSTEM else Language(language)
+        self._follow_language()
         if theme != self._theme:
             self._theme = theme
             QApplication.styleHints().setColorScheme(_SCHEMES[theme])  # for the title bar
         self._follow_theme()
 
-    def hold_theme(self, is_held: bool) -> None:
-        """Put off changes of theme. On a busy machine, restyling can take long enough to halt the arm."""
-        self._is_theme_held = is_held
+    def hold_changes(self, is_held: bool) -> None:
+        """Put changes off. On a busy machine, either kind can take long enough to halt the arm."""
+        self._is_held = is_held
         if not is_held:
+            QTimer.singleShot(0, self, self._follow_language)
             QTimer.singleShot(0, self, self._follow_theme)
 
     def dress(self, window: QWidget) -> None:
@@ -85,11 +87,11 @@ class Appearance(QObject):
     def icon(self, name: str, tone: Tone = Tone.MUTED, size: int = 18, gap: int = 0) -> QIcon:
         return icons.tinted_icon(name, self.palette.color_of(tone), size, gap)
 
-    def _set_language(self, language: Language) -> None:
-        if language is self.language:
+    def _follow_language(self) -> None:
+        if self._wanted_language is self.language or self._is_held:
             return
-        self.language = language
-        if language is Language.CHINESE:
+        self.language = self._wanted_language
+        if self.language is Language.CHINESE:
             QApplication.installTranslator(self._qt_chinese)
         else:
             QApplication.removeTranslator(self._qt_chinese)
@@ -98,7 +100,7 @@ class Appearance(QObject):
     def _follow_theme(self) -> None:
         scheme = QApplication.styleHints().colorScheme() if self._theme == SYSTEM else _SCHEMES[self._theme]
         palette = DARK if scheme is Qt.ColorScheme.Dark else LIGHT
-        if palette is self.palette or self._is_theme_held:
+        if palette is self.palette or self._is_held:
             return
         self.palette = palette
         QApplication.setPalette(qt_palette(palette))

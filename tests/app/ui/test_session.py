@@ -59,12 +59,12 @@ async def test_chinese_works_while_the_settings_are_changed_in_mid_move():
         await activate(window.settings_dialog)
         click(window.settings_dialog.general.language.buttons["zh"])
         click(window.settings_dialog.general.theme.buttons["dark"])
-        assert window.header.stop_button.text() == "停止"
-        assert session.companion.language is Language.CHINESE
 
         assert await outcome(session) is Progress.DONE, replies(window)
         assert is_in_box(session, "red_cube")
         await until(lambda: replies(window) and session.appearance.is_dark)
+        assert window.header.stop_button.text() == "停止"
+        assert session.companion.language is Language.CHINESE
         assert "盒子" in replies(window)[-1]
         saved = load_settings(paths.settings_path()).window
         assert (saved.language, saved.theme) == ("zh", "dark")
