@@ -200,6 +200,8 @@ class Steward:
         voice = Conversation(MAIN, language, self._bulletin, focus, is_unprompted=not firing.is_manual)
         match duty.action:
             case ArmWork() as work:
+                if self._eyes.is_behind:
+                    await self._eyes.catch_up()
                 return await self.arm_duties.perform(firing, work, voice, chat)
             case AddToList(text):
                 return add_to_list(firing, text, voice, self._checklist, self._clock)
