@@ -31,7 +31,9 @@ def test_chinese_uses_no_placeholder_that_english_lacks():
 
 def test_every_phrase_in_the_code_has_a_translation():
     sources = [
-        file for package in ("app", "robot", "scheduler") for file in Path(resources.ROOT.parent, package).rglob("*.py")
+        file
+        for package in ("app", "robot", "scheduler")
+        for file in Path(resources.ROOT.parent, package).rglob("*.py")
     ]
     keys = {
         key
