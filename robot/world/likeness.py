@@ -56,10 +56,21 @@ def labelled(things: Mapping[int, Thing], scene: Sequence[Thing], taken: Iterabl
             thing = replace(thing, id=label.id, names=label.names, fragile=label.fragile, hazard=label.hazard)
         if not (label and looks_like(thing, label)):
             there = [each for each in free if gap_between(thing, each) < 0 and _is_same_sort(thing, each)]
-            fragile, hazard = any(each.fragile for each in there), any(each.hazard for each in there)
-            thing = replace(thing, fragile=thing.fragile or fragile, hazard=thing.hazard or hazard)
+            thing = with_flags_of(there, thing)
         named[key] = thing
     return named
+
+
+def with_flags_of(others: Iterable[Thing], thing: Thing) -> Thing:
+    """It keeps its own as well."""
+    group = (thing, *others)
+    return replace(
+        thing, fragile=any(each.fragile for each in group), hazard=any(each.hazard for each in group)
+    )
+
+
+def could_be_part_of(thing: Thing, whole: Thing) -> bool:
+    return _is_same_sort(thing, whole) and could_be_shade_of(thing.color, whole.color)
 
 
 def _is_same_sort(one: Thing, other: Thing) -> bool:

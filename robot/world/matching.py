@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from robot.world.likeness import could_be_shade_of, is_same_shape, looks_like, pair_off
+from robot.world.likeness import could_be_part_of, could_be_shade_of, is_same_shape, looks_like, pair_off
 from robot.world.resting import off_sightline, overlap
 from robot.world.sightings import Exposure, Sight, Sighting
 from robot.world.track import VAGUE, Track
@@ -27,7 +27,7 @@ class Matching:
         self._exposures = {track: sight.exposure_of(track.thing) for track in tracks}
         self._find_merged()
         self._lift_onto_hidden_bases()
-        for cost in (self._cost_in_place, self._cost_elsewhere, self._cost_if_misread):
+        for cost in (self._cost_in_place, self._cost_elsewhere, self._cost_if_misread, self._cost_if_shaded):
             self.pairs |= pair_off(self._unknown(), self.missed, cost)
         self._doubt_what_is_cut_off()
 
@@ -54,7 +54,8 @@ class Matching:
         ):
             sighting = self.sightings[index]
             is_solid = sighting.thing.kind.is_movable
-            is_sound = (sighting.is_clear or self._sight.is_steady) and not self._is_piece(sighting)
+            is_part = self._is_piece(sighting) or self._shows_through(sighting)
+            is_sound = (sighting.is_clear or self._sight.is_steady) and not is_part
             if is_sound and not (is_solid and overlap(sighting.thing, solids) > _CLASH):
                 kept.append(index)
                 solids += [sighting.thing] if is_solid else []
@@ -117,6 +118,14 @@ class Matching:
             return offset if offset < known.radius else None
         return offset if offset < _SAME_SPOT and is_same_shape(seen, known) else None
 
+    def _cost_if_shaded(self, index: int, track: Track) -> float | None:
+        """A fragile thing may be see-through, and look lighter or darker where it has been moved to."""
+        seen, known = self.sightings[index].thing, track.as_seen
+        is_it = (
+            track.thing.fragile and could_be_shade_of(seen.color, known.color) and is_same_shape(seen, known)
+        )
+        return self._offset(index, track) if is_it and self._may_have_left(track) else None
+
     def _may_have_left(self, track: Track) -> bool:
         """Whether a look-alike elsewhere is this thing and not its twin. A flag is never put at stake."""
         if not self.is_excused(track) or track.is_unseen:
@@ -140,6 +149,16 @@ class Matching:
             and track.thing.distance_from(*seen.xy) < VAGUE
             and (exposure.is_obscured or not sighting.is_clear or seen.height < _FLAT)
             for track, exposure in self._exposures.items()
+        )
+
+    def _shows_through(self, sighting: Sighting) -> bool:
+        """Whether it is the foot or the rim of a glass, which a detector takes for one more thing."""
+        seen = sighting.thing
+        return any(
+            track.thing.fragile
+            and could_be_part_of(seen, track.as_seen)
+            and self.sightings[index].thing.distance_from(*seen.xy) < 0
+            for index, track in self.pairs.items()
         )
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from robot.world.desk import BYSTANDER_SLACK, Desk, Joints
-from robot.world.likeness import labelled, looks_like, pair_off
+from robot.world.likeness import could_be_part_of, labelled, looks_like, pair_off, with_flags_of
 from robot.world.matching import Matching
 from robot.world.resting import floor_under, on_sightline, set_down
 from robot.world.sightings import Change, Correction, Happening, Sight, Sighting
@@ -80,7 +80,7 @@ class Tracker:
         """Returns the id for each sighting that has one, by its index, and what has changed."""
         self.pictures += 1
         matching = Matching(sight, self._resting())
-        newcomers = self._adopt(matching.newcomers())
+        newcomers = self._adopt(matching.newcomers(), matching.missed)
         self._place(matching, newcomers, sight.eye)
         changes = [
             change for track in matching.missed for change in self._miss(track, matching.is_excused(track))
@@ -114,8 +114,11 @@ class Tracker:
             self._remember(self._tracks.pop(twin.thing.id))
         return twin is not None
 
-    def _adopt(self, fresh: dict[int, Sighting]) -> dict[int, Track]:
-        """A thing that comes back is the same thing, and in doubt the flagged one. Any other gets an id."""
+    def _adopt(self, fresh: dict[int, Sighting], missed: Sequence[Track] = ()) -> dict[int, Track]:
+        """A thing that comes back is the same thing, and in doubt the flagged one.
+
+        Any other gets an id, and the flags of whatever is gone or `missed` that it might be, misread.
+        """
 
         def returning(index: int, track: Track) -> float | None:
             seen, is_flagged = fresh[index].thing, track.thing.fragile or track.thing.hazard
@@ -130,8 +133,11 @@ class Tracker:
             tracks[index] = self._tracks[known.id] = Track(seen, fresh[index], self.pictures)
             tracks[index].correct(old.correction)
         strangers = {index: each.thing for index, each in fresh.items() if index not in tracks}
+        lost = (*missed, *self._gone.values())
         for index, thing in labelled(strangers, self.scene, list(self._tracks)).items():
-            thing = replace(thing, id=thing.id or self._unused_id(thing))
+            if not thing.id:
+                suspects = [track.thing for track in lost if could_be_part_of(thing, track.as_seen)]
+                thing = replace(with_flags_of(suspects, thing), id=self._unused_id(thing))
             self._gone.pop(thing.id, None)
             tracks[index] = self._tracks[thing.id] = Track(thing, fresh[index], self.pictures)
         return tracks

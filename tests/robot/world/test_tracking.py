@@ -227,3 +227,27 @@ def test_corrections_stick_to_the_thing():
 def test_a_bad_correction_is_refused(fields):
     with pytest.raises(ValueError, match="is not a"):
         Correction(**fields)
+
+
+def test_a_glass_that_is_moved_into_shadow_and_shows_its_own_foot_is_still_one_glass():
+    tracker, moved = knowing(glass(), scene=[glass()]), glass(0.18, 0.09)
+    foot = thing("white_foot", Kind.CYLINDER, (0.027, 0.027, 0.011), 0.183, 0.09)
+    assert show(tracker, foot, replace(moved, color="gray"), times=3) == [(Happening.MOVED, "white_glass")]
+    (found,) = tracker.things
+    assert (found.fragile, found.bottom, found.xy) == (True, pytest.approx(0), pytest.approx(moved.xy))
+
+
+@pytest.mark.parametrize("hidden", [(), ("white_glass", "black_blade")])
+def test_while_a_flagged_thing_is_unaccounted_for_a_stranger_of_its_colour_has_its_flag(hidden):
+    tracker = knowing(glass(), blade(), scene=[glass(), blade()])
+    show(tracker, hidden=hidden, times=2)
+    show(tracker, cube("white", 0.2, 0.2, edge=0.015), cube("black", 0.3, -0.1), RED, hidden=hidden, times=2)
+    desk = desk_of(tracker)
+    flags = [(desk[name].fragile, desk[name].hazard) for name in ("white_cube", "black_cube", "red_cube")]
+    assert flags == [(True, False), (False, True), (False, False)]
+
+
+def test_a_stranger_takes_no_flag_from_a_thing_that_is_in_view():
+    tracker = knowing(glass(), scene=[glass()])
+    show(tracker, glass(), cube("white", 0.2, 0.2), times=2)
+    assert not desk_of(tracker)["white_cube"].fragile
