@@ -73,6 +73,11 @@ def could_be_part_of(thing: Thing, whole: Thing) -> bool:
     return _is_same_sort(thing, whole) and could_be_shade_of(thing.color, whole.color)
 
 
+def shows_through(thing: Thing, glass: Thing) -> bool:
+    """Whether it may be the glass's own foot or rim, which a detector takes for one more thing."""
+    return could_be_part_of(thing, glass) and glass.distance_from(*thing.xy) < 0
+
+
 def _is_same_sort(one: Thing, other: Thing) -> bool:
     return one.kind.is_movable == other.kind.is_movable
 

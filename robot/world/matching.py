@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from robot.world.likeness import could_be_part_of, could_be_shade_of, is_same_shape, looks_like, pair_off
+from robot.world.likeness import could_be_shade_of, is_same_shape, looks_like, pair_off, shows_through
 from robot.world.resting import off_sightline, overlap
 from robot.world.sightings import Exposure, Sight, Sighting
 from robot.world.track import VAGUE, Track
@@ -114,7 +114,7 @@ class Matching:
     def _cost_if_misread(self, index: int, track: Track) -> float | None:
         """In its place, with the wrong shape or else the wrong colour."""
         seen, known, offset = self.sightings[index].thing, track.as_seen, self._offset(index, track)
-        if seen.color == known.color:
+        if seen.color == known.color or (track.thing.fragile and could_be_shade_of(seen.color, known.color)):
             return offset if offset < known.radius else None
         return offset if offset < _SAME_SPOT and is_same_shape(seen, known) else None
 
@@ -152,14 +152,8 @@ class Matching:
         )
 
     def _shows_through(self, sighting: Sighting) -> bool:
-        """Whether it is the foot or the rim of a glass, which a detector takes for one more thing."""
-        seen = sighting.thing
-        return any(
-            track.thing.fragile
-            and could_be_part_of(seen, track.as_seen)
-            and self.sightings[index].thing.distance_from(*seen.xy) < 0
-            for index, track in self.pairs.items()
-        )
+        seen = {track: self.sightings[index].thing for index, track in self.pairs.items()}
+        return any(track.thing.fragile and shows_through(sighting.thing, seen[track]) for track in seen)
 
 
 def _credibility(sighting: Sighting) -> tuple[bool, float]:

@@ -8,7 +8,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from robot.world.desk import BYSTANDER_SLACK, Desk, Joints
-from robot.world.likeness import could_be_part_of, labelled, looks_like, pair_off, with_flags_of
+from robot.world.likeness import (
+    could_be_part_of,
+    labelled,
+    looks_like,
+    pair_off,
+    shows_through,
+    with_flags_of,
+)
 from robot.world.matching import Matching
 from robot.world.resting import floor_under, on_sightline, set_down
 from robot.world.sightings import Change, Correction, Happening, Sight, Sighting
@@ -134,8 +141,15 @@ class Tracker:
             tracks[index].correct(old.correction)
         strangers = {index: each.thing for index, each in fresh.items() if index not in tracks}
         lost = (*missed, *self._gone.values())
-        for index, thing in labelled(strangers, self.scene, list(self._tracks)).items():
+        named = labelled(strangers, self.scene, list(self._tracks))
+        recognised = (
+            *(track.thing for track in tracks.values()),
+            *(each for each in named.values() if each.id),
+        )
+        for index, thing in named.items():
             if not thing.id:
+                if any(each.fragile and shows_through(thing, each) for each in recognised):
+                    continue
                 suspects = [track.thing for track in lost if could_be_part_of(thing, track.as_seen)]
                 thing = replace(with_flags_of(suspects, thing), id=self._unused_id(thing))
             self._gone.pop(thing.id, None)

@@ -251,3 +251,16 @@ def test_a_stranger_takes_no_flag_from_a_thing_that_is_in_view():
     tracker = knowing(glass(), scene=[glass()])
     show(tracker, glass(), cube("white", 0.2, 0.2), times=2)
     assert not desk_of(tracker)["white_cube"].fragile
+
+
+def test_a_glass_of_which_only_the_foot_shows_in_another_shade_is_not_gone():
+    tracker = knowing(replace(glass(), color="gray"), scene=[glass()])
+    foot = thing("white_foot", Kind.CYLINDER, (0.026, 0.026, 0.009), *glass().xy)
+    assert show(tracker, foot, times=3) == []
+    assert [(each.id, each.fragile) for each in tracker.things] == [("white_glass", True)]
+
+
+def test_the_foot_of_a_glass_is_no_thing_in_the_first_picture_either():
+    foot = thing("white_foot", Kind.CYLINDER, (0.026, 0.026, 0.011), *glass().xy)
+    (found,) = knowing(foot, glass().standing_at(*glass().xy, foot.top), scene=[glass()]).things
+    assert (found.id, found.bottom) == ("white_glass", pytest.approx(0))
