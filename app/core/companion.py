@@ -75,6 +75,7 @@ class Companion:
         database = database or Database.in_memory()
         playbook = Playbook(database)
         self.selected: str | None = None
+        self._selected_as: tuple[object, ...] = ()  # what the camera calls it
         self.activity = ActivityChanged(Activity.READY)
         self.clock = clock
         self._traces = TraceStore(database)
@@ -280,10 +281,13 @@ class Companion:
 
     def select(self, thing_id: str | None) -> None:
         """Say what "this" means."""
-        thing_id = thing_id if thing_id in self.desk else None
-        if thing_id != self.selected:
-            self.selected = thing_id
-            self._bulletin.publish(SelectionChanged(thing_id))
+        desk = self._arm.desk
+        seen = desk[thing_id] if self.eyes.by_camera and thing_id is not None and thing_id in desk else None
+        thing_id = thing_id if seen or thing_id in self.desk else None
+        called = (seen.names, seen.color, seen.kind) if seen else ()
+        if (thing_id, called) != (self.selected, self._selected_as):
+            self.selected, self._selected_as = thing_id, called
+            self._bulletin.publish(SelectionChanged(thing_id, desk if seen else None))
 
     async def move_thing(self, thing_id: str, x: float, y: float) -> None:
         """Move a thing of the simulated desk by hand, also in the middle of a task."""
@@ -354,6 +358,8 @@ class Companion:
         if self.desk != self._shown:
             self._shown = self.desk
             self._bulletin.publish(DeskChanged(self.desk))
+        if self.selected is not None:
+            self.select(self.selected)  # the camera may have lost it, or have been told its name
         self._steward.note_observation()
         self._update_activity()
 

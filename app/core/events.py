@@ -109,6 +109,7 @@ class DeskChanged:
 @dataclass(frozen=True)
 class SelectionChanged:
     thing_id: str | None
+    name_by: Desk | None = None  # the camera's desk, if tasks go by that and it has the thing
 
 
 class Activity(StrEnum):

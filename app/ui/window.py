@@ -55,7 +55,7 @@ class MainWindow(QWidget):
         appearance.dress(self)
         self._appearance = appearance
         self._desk = Desk(())
-        self._selected: str | None = None
+        self._selection = events.SelectionChanged(None)
 
         self.header = Header(appearance)
         self.halt_banner = HaltBanner(appearance)
@@ -109,7 +109,7 @@ class MainWindow(QWidget):
                 self.confirmation_dialog.withdraw(confirmation_id)
                 self.chat.transcript.close_question()
             case events.SelectionChanged(thing_id):
-                self._selected = thing_id
+                self._selection = event
                 self.viewport.set_selected(thing_id)
                 self.side.lab.editor.show_selection(thing_id)
                 self._name_selection()
@@ -243,9 +243,9 @@ class MainWindow(QWidget):
         bring_forward(self.matrix_dialog)
 
     def _name_selection(self) -> None:
-        name = None
-        if self._selected is not None and self._selected in self._desk:
-            name = name_of(self._desk[self._selected], self._appearance.language, self._desk, article=False)
+        name, thing_id, desk = None, self._selection.thing_id, self._selection.name_by or self._desk
+        if thing_id is not None and thing_id in desk:
+            name = name_of(desk[thing_id], self._appearance.language, desk, article=False)
         self.chat.composer.show_selection(name)
 
 

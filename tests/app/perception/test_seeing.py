@@ -13,7 +13,7 @@ from app.cameras.simulated import SimulatedCamera
 from app.cameras.simulated_source import SimulatedSource
 from app.cameras.source import CameraError
 from app.core.companion import Companion
-from app.core.events import Activity, Progress, TaskCard
+from app.core.events import Activity, Progress, SelectionChanged, TaskCard
 from app.perception.observer import PATIENCE
 from robot.arm.simulation.model import FLOOR_DEPTH
 from robot.phrase import Phrase
@@ -263,3 +263,19 @@ async def test_workers_draw_and_search_and_an_unchanged_desk_is_not_drawn_again(
         await eyes.close()
     assert first.ids == ("red_cube",)
     assert second.frame is first.frame and second.view is first.view
+
+
+@in_a_loop
+async def test_a_thing_that_the_camera_named_itself_can_be_this_and_goes_by_the_name_it_is_given():
+    async with Seeing(box()) as rig:
+        elsewhere = SimulatedSource(lambda: replace(rig.arm.desk, things=(RED,)), in_process=True)
+        elsewhere.mount = SMALL
+        rig.eyes.use(elsewhere, STANDARD)
+        await rig.eyes.glimpse()
+        rig.companion.select("red_cube")
+        rig.eyes.correct("red_cube", Correction(names=("jewel",)))
+        assert rig.all(SelectionChanged)[-1].name_by["red_cube"].names == ("jewel",)
+        assert "jewel" in (await rig.say("where is this?")).reply
+
+        rig.eyes.by_camera = False
+        assert rig.all(SelectionChanged)[-1] == SelectionChanged(None)
