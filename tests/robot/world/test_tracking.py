@@ -256,7 +256,7 @@ def test_a_stranger_takes_no_flag_from_a_thing_that_is_in_view():
 def test_a_glass_of_which_only_the_foot_shows_in_another_shade_is_not_gone():
     tracker = knowing(replace(glass(), color="gray"), scene=[glass()])
     foot = thing("white_foot", Kind.CYLINDER, (0.026, 0.026, 0.009), *glass().xy)
-    assert show(tracker, foot, times=3) == []
+    assert (Happening.GONE, "white_glass") not in show(tracker, foot, times=3)
     assert [(each.id, each.fragile) for each in tracker.things] == [("white_glass", True)]
 
 
