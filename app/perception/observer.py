@@ -105,7 +105,7 @@ class Observer:
         await self.vet(frame)
         calibration = fitted(self.calibration, frame)
         is_steady = math.dist(before.joints, self.desk.joints) < _STILL
-        hulls = _hulls(before) + (() if is_steady else _hulls(self.desk))
+        hulls = hulls_of(before) + (() if is_steady else hulls_of(self.desk))
         view = await self.searcher.search(frame, calibration, hulls, anew=tracker.is_undecided)
         if tracker is not self.tracker:
             return None
@@ -160,7 +160,7 @@ def fitted(calibration: Calibration, frame: Frame) -> Calibration:
     return Calibration(lens.resized(width, height), calibration.rotation, calibration.translation)
 
 
-def _hulls(desk: Desk) -> tuple[Hull, ...]:
+def hulls_of(desk: Desk) -> tuple[Hull, ...]:
     """The arm and its load: the detector would take a thing in the air for one further back on the desk."""
     if desk.held is None:
         return arm_hulls(desk.joints)

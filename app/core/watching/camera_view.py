@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 import asyncio
-import itertools
 from typing import TYPE_CHECKING
-
-import numpy as np
 
 from app.cameras.source import CameraError
 from app.core.cameras import Cameras
 from app.core.watching.viewpoints import BlindError, Snapshot
 from app.perception.eyes import Eyes
-from robot.arm.simulation.hulls import arm_hulls
+from app.perception.observer import hulls_of
 from robot.phrase import Phrase
 from robot.world.desk import Desk
 from vision.desk.camera import Calibration
@@ -21,8 +18,6 @@ from vision.watching.gate import Gate
 
 if TYPE_CHECKING:
     from vision.camera.gate import Silhouette
-
-_CORNERS = np.array(list(itertools.product((-0.5, 0.5), repeat=3)))
 
 
 class CameraView:
@@ -54,7 +49,5 @@ class CameraView:
 
 def silhouette_of(desks: tuple[Desk, ...], calibration: Calibration, frame: Frame) -> Silhouette:
     """Of the arm and its load, in each posture that it may have had while the picture was taken."""
-    parts = [hull for desk in desks for hull in arm_hulls(desk.joints)]
-    loads = [desk[desk.held] for desk in desks if desk.held is not None]
-    boxes = [(_CORNERS * load.size) @ load.rotation.T + load.position for load in loads]
-    return [calibration.project(hull) * frame.shape[1] / calibration.lens.width for hull in (*parts, *boxes)]
+    scale = frame.shape[1] / calibration.lens.width
+    return [calibration.project(hull) * scale for desk in desks for hull in hulls_of(desk)]
