@@ -60,7 +60,7 @@ class Job:
         self._bench, self._bulletin = bench, conversation.bulletin
         self._wording = Wording(conversation.language, desk)
         self._first_plan: tuple[PlannedStep, ...] | None = None
-        self._answering = command.text
+        self._answering, self._language = command.text, conversation.language
         self._turn: asyncio.Future[Turn] = asyncio.Future()
         self._decision: asyncio.Future[Phrase | None] = asyncio.Future()
         self.card = Card(
@@ -95,7 +95,8 @@ class Job:
 
     def next_turn(self, answering: str | None = None) -> asyncio.Future[Turn]:
         """Resolves with the job's next reply: a question, or the outcome."""
-        self._answering = answering or self._answering
+        if answering:
+            self._answering, self._language = answering, self.conversation.language
         return asyncio.shield(self._turn)
 
     async def run(self) -> None:
@@ -138,7 +139,9 @@ class Job:
             self._decision.set_result(why_not)
 
     def _reply(self, choices: tuple[str, ...] = ()) -> Turn:
-        turn = self.conversation.reply(self._answering, self.task.findings, self._bench.arm.desk, choices)
+        # The conversation may have gone on in the other language meanwhile.
+        talk = replace(self.conversation, language=self._language)
+        turn = talk.reply(self._answering, self.task.findings, self._bench.arm.desk, choices)
         self.task.findings.clear()
         self._turn.set_result(replace(turn, source=self.reading.source, steps=self._first_plan or ()))
         self._turn = asyncio.Future()

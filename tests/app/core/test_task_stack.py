@@ -124,3 +124,12 @@ async def test_cancel_all_ends_paused_tasks_too():
     await desk.say("cancel all")
     assert {turn.status for turn in await asyncio.gather(*tasks)} == {Status.CANCELLED}
     assert desk.companion.activity.activity is Activity.READY
+
+
+@in_a_loop
+async def test_a_task_answers_in_its_own_language_whatever_is_asked_meanwhile():
+    desk = Harness()
+    task = desk.begin("put the red cube in the box")
+    await desk.until_reaching()
+    assert "蓝色方块" in (await desk.say("蓝色方块在哪里？")).reply
+    assert (await task).reply == "I put the red cube in the gray box."
