@@ -14,6 +14,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
+from app.core.interpreter import load_grammars
 from app.storage import paths
 from app.storage.database import Database
 from app.ui.launch import make_event_loop
@@ -79,10 +80,10 @@ async def measure(folder):
     async with open_session() as session:
         window, checklist = session.window, session.companion.checklist
         panel, view = window.side.checklist, window.side.checklist.view
+        load_grammars()
         gc.freeze()  # as at a real launch
         window.open_side("checklist")
         await report_rest("at rest, no items")
-        await report("load the grammar, once", lambda: [*map(session.companion.is_arm_job, CONTENTS)])
 
         def says(words):
             return lambda: panel.news.label.text().startswith(words)
