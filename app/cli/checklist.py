@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from app.cli.shared import json_option, open_database, print_json
+from app.cli.shared import called, json_option, list_by_default, open_database, print_json
 
 if TYPE_CHECKING:
     from datetime import datetime
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from scheduler.checklist.book import Checklist
     from scheduler.checklist.item import Item
 
-_SHORTEST_PREFIX = 4  # characters of an id
 _MARKS = {"pending": " ", "done": "x", "dismissed": "-"}
 
 items_argument = click.argument("names", metavar="ITEM...", nargs=-1, required=True)
@@ -28,10 +27,7 @@ items_argument = click.argument("names", metavar="ITEM...", nargs=-1, required=T
 @click.pass_context
 def checklist(context: click.Context, as_json: bool) -> None:
     """Show or change the checklist. An ITEM is its id, the start of its id, or its exact words."""
-    if context.invoked_subcommand is None:
-        context.invoke(list_items, as_json=as_json)
-    elif as_json:
-        raise click.UsageError(f"Put --json after '{context.invoked_subcommand}'.")
+    list_by_default(context, list_items, as_json)
 
 
 @checklist.command("list")
@@ -193,10 +189,7 @@ def _warn_of_damage(book: Checklist) -> None:
 def _find(book: Checklist, name: str) -> Item:
     if (item := book.get(name)) is not None:
         return item
-    words = " ".join(name.casefold().split())
-    found = [item for item in book.items() if item.content.casefold() == words]
-    if not found and len(words) >= _SHORTEST_PREFIX:
-        found = [item for item in book.items() if item.id.casefold().startswith(words)]
+    found = called(name, book.items(), words_of=lambda item: item.content, id_of=lambda item: item.id)
     if len(found) != 1:
         key = "checklist.command.ambiguous" if found else "checklist.command.unknown"
         raise click.ClickException(_text(key, name=name, count=len(found)))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from app.cli.shared import json_option, open_database, print_json, read_settings
+from app.cli.shared import json_option, list_by_default, open_database, print_json, read_settings
 
 if TYPE_CHECKING:
     from app.cli.duty_report import DutyReport
@@ -21,10 +21,7 @@ duty_argument = click.argument("name", metavar="DUTY")
 @click.pass_context
 def duties(context: click.Context, as_json: bool) -> None:
     """Show or switch the duties. A DUTY is its id, the start of its id, or its exact words."""
-    if context.invoked_subcommand is None:
-        context.invoke(list_duties, as_json=as_json)
-    elif as_json:
-        raise click.UsageError(f"Put --json after '{context.invoked_subcommand}'.")
+    list_by_default(context, list_duties, as_json)
 
 
 @duties.command("list")

@@ -6,13 +6,12 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime
 
+from app.cli.shared import called
 from app.core.duties.duties import Duties
 from app.core.duty_views import DutyWording, approval_of, next_run_of
 from app.storage.settings import Settings
 from scheduler.duty import Standing
 from scheduler.triggers import DutyError
-
-_SHORTEST_PREFIX = 4  # characters of an id
 
 
 @dataclass(frozen=True)
@@ -30,10 +29,12 @@ class DutyReport:
     def find(self, name: str) -> Standing:
         if (standing := self.duties.standing(name)) is not None:
             return standing
-        words, standings = " ".join(name.casefold().split()), self.duties.standings()
-        found = [each for each in standings if self.wording.title(each.duty).casefold() == words]
-        if not found and len(words) >= _SHORTEST_PREFIX:
-            found = [each for each in standings if each.duty.id.startswith(words)]
+        found = called(
+            name,
+            self.duties.standings(),
+            words_of=lambda each: self.wording.title(each.duty),
+            id_of=lambda each: each.duty.id,
+        )
         if len(found) != 1:
             raise DutyError(f"duty_view.command.{'ambiguous' if found else 'unknown'}", name=name)
         return found[0]

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 
@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 
 NOT_FULFILLED = 1
 BAD_INPUT = 2
+_SHORTEST_PREFIX = 4  # characters of an id
+
+_Entry = TypeVar("_Entry")
 
 scene_option = click.option("--scene", metavar="FILE|PRESET", help="A scene file, a preset or 'random'.")
 perception_option = click.option(
@@ -29,6 +32,25 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 
 def print_json(value: object) -> None:
     click.echo(json.dumps(value, ensure_ascii=False, indent=2).encode(errors="replace"))
+
+
+def list_by_default(context: click.Context, listing: click.Command, as_json: bool) -> None:
+    """The body of a group that, without a subcommand, runs `listing`."""
+    if context.invoked_subcommand is None:
+        context.invoke(listing, as_json=as_json)
+    elif as_json:
+        raise click.UsageError(f"Put --json after '{context.invoked_subcommand}'.")
+
+
+def called(
+    name: str, entries: Sequence[_Entry], *, words_of: Callable[[_Entry], str], id_of: Callable[[_Entry], str]
+) -> list[_Entry]:
+    """The entries with exactly these words or, if there are none, those whose id starts with them."""
+    words = " ".join(name.casefold().split())
+    found = [entry for entry in entries if words_of(entry).casefold() == words]
+    if not found and len(words) >= _SHORTEST_PREFIX:
+        found = [entry for entry in entries if id_of(entry).casefold().startswith(words)]
+    return found
 
 
 def read_settings() -> Settings:
