@@ -90,6 +90,7 @@ def test_a_second_launch_raises_the_first_window_even_after_a_crash(launch):
     crashed.wait()
 
     first = launch()
+    until(lambda: descendants(first.pid))  # it has painted; any sooner, its own start would raise it again
     until(lambda: has_focus(first))
     xdotool("getactivewindow", "windowminimize", "--sync")
     until(lambda: not has_focus(first))
