@@ -16,7 +16,7 @@ CROOKED = Lens(
 CALIBRATION = looking_at(CROOKED, (0.5, 0.2, 0.5), (0.2, 0.0, 0.0), roll=0.1)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def camera():
     with closing(SimulatedCamera()) as camera:
         yield camera

@@ -23,8 +23,9 @@ ARM = arm_hulls(HOME)
 BARE = np.full((720, 1280, 3), (205, 175, 135), np.uint8)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def camera():
+    """One for each test, or its noise would depend on the tests that ran before."""
     try:
         camera = SimulatedCamera()
     except RenderingError as error:
@@ -33,7 +34,7 @@ def camera():
     camera.close()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def one_cube(camera):
     things = scene(cube("red", position=[0.25, -0.15]))
     return things, camera.picture(Desk(things), STANDARD)
