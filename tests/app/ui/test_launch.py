@@ -90,8 +90,8 @@ def test_a_second_launch_raises_the_first_window_even_after_a_crash(launch):
     crashed.wait()
 
     first = launch()
+    until(lambda: has_focus(first))  # first, since imports start short-lived processes too
     until(lambda: descendants(first.pid))  # it has painted; any sooner, its own start would raise it again
-    until(lambda: has_focus(first))
     xdotool("getactivewindow", "windowminimize", "--sync")
     until(lambda: not has_focus(first))
     assert launch().wait(20) == 0
