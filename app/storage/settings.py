@@ -69,6 +69,14 @@ class ArmSettings(Section):
     )
 
 
+class RealArmSettings(Section):
+    port: str = Field(default="", description="The arm's serial port or URL, as it was last connected.")
+    leader_port: str = Field(default="", description="The same for a leader arm.")
+    speed: float = Field(
+        default=1.0, ge=0.2, le=2.0, description="The real arm's top speed in rad/s, from 0.2 to 2.0."
+    )
+
+
 def _check_hours(text: str) -> str:
     try:
         Hours.read(text)
@@ -240,6 +248,7 @@ class Settings(Section):
     view: ViewSettings = ViewSettings()
     desk: DeskSettings = DeskSettings()
     arm: ArmSettings = ArmSettings()
+    real_arm: RealArmSettings = RealArmSettings()
     models: ModelSettings = ModelSettings()
     quiet: QuietSettings = QuietSettings()
     heartbeat: HeartbeatSettings = HeartbeatSettings()

@@ -1,0 +1,1 @@
+"""Six STS3215 servos in software, driving the simulated desk."""

@@ -1,0 +1,1 @@
+"""Talks to Feetech STS3215 servos over a serial port."""

@@ -1,0 +1,1 @@
+"""A real SO-101: its calibration, its set-up, and its place behind the control loop."""
