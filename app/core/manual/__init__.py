@@ -1,0 +1,1 @@
+"""Manual control: jogging, named poses, teach and replay, and teleoperation."""
