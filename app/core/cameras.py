@@ -40,6 +40,7 @@ class Cameras:
             clock,
         )
         self._wanted = CameraSettings()
+        self._was_overruled = False
         self._wrist: FrameSource | None = None
         self._lister = Worker(Devices, name="The search for cameras", idle_seconds=IDLE_SECONDS)
         bulletin.subscribe(self._on_event)
@@ -62,17 +63,22 @@ class Cameras:
 
     def configure(self, settings: CameraSettings) -> None:
         """Tasks that go by the camera keep theirs until they end."""
-        was_overruled, self._wanted = self._is_overruled, settings
+        self._wanted = settings
         self._eyes.by_camera = settings.perception == "camera" and not self._is_overruled
-        if self._is_overruled and not was_overruled:
+        if self._is_overruled and not self._was_overruled:
             notice = Wording(self._bulletin.language).say(self._other_desk(settings.desk))
             self._bulletin.publish(Notice(notice))
+        self._was_overruled = self._is_overruled
         if settings.wrist != self.wrist_identity:
             self.release_wrist()
             self.wrist_identity = settings.wrist
             self._wrist = self._wrist_source(settings.wrist)
         self._change_desk_camera()
         self.on_change()
+
+    def follow_arm(self) -> None:
+        """The arm is another one, so the camera may no longer show its desk, or may now."""
+        self.configure(self._wanted)
 
     async def picture(self) -> Frame:
         """From the desk camera, calibrated or not. Raises CameraError."""

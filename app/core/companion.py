@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import asyncio
+import logging
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from app.core.activity import activity_of
 from app.core.bulletin import Bulletin, Listener
 from app.core.calibration.keeper import Keeper
 from app.core.cameras import Cameras
@@ -30,6 +32,8 @@ from app.core.events import (
 from app.core.interpreter import Interpreter
 from app.core.job import Bench
 from app.core.jobs import Jobs
+from app.core.manual.control import ManualControl
+from app.core.real_arm import Household, RealArm
 from app.core.trace import Trace
 from app.core.turn import Reader, Turn
 from app.core.wording import Wording
@@ -39,17 +43,15 @@ from app.storage.calibrations import CalibrationStore
 from app.storage.checklist import ChecklistStore
 from app.storage.database import Database
 from app.storage.playbook import Playbook
-from app.storage.settings import Settings
+from app.storage.settings import RealArmSettings, Settings
 from app.storage.traces import TraceStore
-from robot.arm.link import ArmLink
+from robot.arm.link import Body
 from robot.arm.simulation.model import layout_of
 from robot.language.controls import Control, read_control
 from robot.language.interjections import cries_stop
 from robot.language.parser import language_of
 from robot.language.request import Request
 from robot.phrase import Language, Phrase
-from robot.safety.guard import Cause
-from robot.tasks.custody import explain
 from robot.tasks.outcome import Finding, Result, Status
 from robot.tasks.parking import park
 from robot.tasks.rearranging import dropped_at
@@ -58,18 +60,14 @@ from robot.world.desk import Desk
 from robot.world.things import Thing
 from scheduler.checklist.book import Checklist
 
-_ACTIVITIES = {
-    Progress.RUNNING: Activity.MOVING,
-    Progress.PLANNING: Activity.PLANNING,
-    Progress.WAITING: Activity.WAITING,
-}
+log = logging.getLogger(__name__)
 
 
 class Companion:
     """Use it from the thread of its asyncio loop. Listeners are called there too."""
 
     def __init__(
-        self, arm: ArmLink, clock: Clock, database: Database | None = None, *, is_private: bool = False
+        self, body: Body, clock: Clock, database: Database | None = None, *, is_private: bool = False
     ) -> None:
         """A private Companion keeps traces and uses the playbook, but leaves the chat history alone."""
         database = database or Database.in_memory()
@@ -80,14 +78,21 @@ class Companion:
         self.clock = clock
         self._traces = TraceStore(database)
         self._bulletin = Bulletin(clock, None if is_private else database, Language.ENGLISH)
-        self._body, self.eyes = arm, Eyes(arm, clock, self._bulletin, in_process=is_private)
+        self._body, self.eyes = body, Eyes(body, clock, self._bulletin, in_process=is_private)
         self._arm = arm = self.eyes.arm
         self.calibration = Keeper(
             self._body, self.eyes, CalibrationStore(database), self._bulletin, clock, is_private=is_private
         )
         self.cameras = Cameras(self._body, self.eyes, self.calibration, self._bulletin, clock)
-        bench = Bench(arm, TaskStack(), clock, self._update_activity)
+        self._bench = bench = Bench(arm, TaskStack(), clock, self._update_activity)
         self._jobs = Jobs(bench, self._bulletin, self._traces, playbook, is_private=is_private)
+        self.manual = ManualControl(arm, bench.stack, clock, database, self._bulletin)
+        self.manual.on_change = self._update_activity
+        household = Household(
+            self._finish_all, self._park, lambda j: self.manual.go_to(j), self._on_other_arm
+        )
+        self.real_arm = RealArm(body, arm, household, database, self._bulletin, clock)
+        self._simulated_speed, self._real_speed = body.speed, RealArmSettings().speed  # rad/s
         self._sentry = Sentry(self.eyes, self._jobs)
         self._interpreter = Interpreter(playbook, clock)
         self.checklist = Checklist(ChecklistStore(database), self._bulletin.publish)
@@ -107,13 +112,13 @@ class Companion:
         orders = Orders(self.duties, self.checklist, arm, clock)
         self._dispatcher = Dispatcher(arm, self._jobs, self._interpreter, orders, self.watch)
         self._shown = arm.desk
-        self._is_closing = False
+        self._is_closing = self._is_parking = False
         arm.on_change = self._on_arm_change
 
     @property
     def desk(self) -> Desk:
-        """The simulated desk itself, to show and to edit. Tasks may go by `eyes.desk` instead."""
-        return self._body.desk
+        """To show and to edit: the simulated desk itself, or what is believed of the real one."""
+        return self._body.desk if self._body.is_simulated else self._arm.desk
 
     @property
     def language(self) -> Language:
@@ -189,6 +194,8 @@ class Companion:
 
     async def replay(self, trace: Trace, *, conversation: str = MAIN, approve: bool = False) -> Turn:
         """Put the simulated desk back as a past task found it, and carry out the same request."""
+        if not self._body.is_simulated:
+            return self._conversations[conversation].tell(trace.text, Result.REFUSED, "real.no_replay")
         await self.set_desk(trace.desk)
         reading = Reading(
             Command(trace.text, trace.plan_only, approve),
@@ -247,15 +254,16 @@ class Companion:
             self._notice(Phrase("control.nothing_to_stop"))
 
     def _stop_everything(self) -> bool:
-        if self._is_closing:
-            self._arm.stop()  # it may be parking
-        return self._jobs.stop() | self._stop_thinking() | self._is_closing
+        if self._is_parking:
+            self._arm.stop()
+        return self._jobs.stop() | self.manual.stop() | self._stop_thinking() | self._is_parking
 
     def _stop_thinking(self) -> bool:
         return sum(conversation.stop_thinking() for conversation in self._conversations.values()) > 0
 
     async def _finish_all(self) -> None:
         self._stop_thinking()
+        self.manual.cancel()
         await self._jobs.finish_all()
 
     def pause(self) -> None:
@@ -307,37 +315,51 @@ class Companion:
     async def set_desk(self, things: Sequence[Thing] | Desk) -> None:
         """End every task and start afresh on another simulated desk. A Desk also brings the arm's pose."""
         await self._finish_all()
+        self._forget_desk()
+        home = self._arm.kinematics.home
+        await self._arm.set_desk(things if isinstance(things, Desk) else Desk(tuple(things), home, home))
+        self._steward.note_new_desk()
+
+    def _forget_desk(self) -> None:
         for conversation in self._conversations.values():
             conversation.forget_desk()
         self.select(None)
         self._bulletin.publish(PreviewChanged(None))
-        home = self._arm.kinematics.home
-        await self._arm.set_desk(things if isinstance(things, Desk) else Desk(tuple(things), home, home))
-        self._steward.note_new_desk()
 
     def set_model(self, model: Model | None, *, exclusively: bool = False) -> None:
         """Choose what reads the sentences that the grammar cannot or, `exclusively`, all of them."""
         self._interpreter.model, self._interpreter.is_model_only = model, exclusively
 
     def set_speed(self, speed: float) -> None:
-        """In rad/s. Tasks that were rehearsed at the old speed finish at it."""
-        self._jobs.speed = speed
+        """Of the simulated arm, in rad/s. Tasks that were rehearsed at the old speed finish at it."""
+        self._simulated_speed = speed
+        self._choose_speed()
+
+    def _choose_speed(self) -> None:
+        self._jobs.speed = self._simulated_speed if self._body.is_simulated else self._real_speed
+        if not (self._jobs or self.manual.is_busy):
+            self._arm.speed = self._jobs.speed
 
     def configure(self, settings: Settings) -> None:
-        """Take on the settings for the gate, the heartbeat, the duties and the camera."""
+        """Take on the settings for the gate, the heartbeat, the duties, the camera and the real arm."""
+        self._real_speed = settings.real_arm.speed
+        self._choose_speed()
         self.cameras.configure(settings.camera)
         self._steward.configure(settings)
         self.eyes.rests_when_idle = settings.quiet.pause_watching
 
     async def close(self, *, park_arm: bool = True) -> None:
-        """End every task, park the arm and end the control process."""
-        self._is_closing = True
+        """End every task, park the arm and end control. A real arm that cannot be parked is left holding."""
+        self._is_closing = self._is_parking = True
         try:
             await self.duties.close()
             await self._finish_all()
-            if park_arm:
+            if park_arm and self._body.is_simulated:
                 await self._park()
+            elif park_arm and (problem := await self.real_arm.rest()):
+                log.warning("The arm was left holding: %s", Wording(Language.ENGLISH).say(problem))
         finally:
+            await self.manual.close()
             self.cameras.close()
             await self.eyes.close()
             self.calibration.surveyor.close()
@@ -345,7 +367,11 @@ class Companion:
 
     async def _park(self) -> None:
         held, conversations = self.desk.held, self._conversations.values()
-        await park(self._arm, keep_off={name for each in conversations for name in each.focus.keep_off})
+        self._is_parking = True
+        try:
+            await park(self._arm, keep_off={name for each in conversations for name in each.focus.keep_off})
+        finally:
+            self._is_parking = self._is_closing
         if held is not None and self.desk.held is None:
             remark = Finding(Result.REMARK, Phrase("task.put_down_to_quit", thing=self.desk[held]))
             for conversation in conversations:
@@ -354,7 +380,16 @@ class Companion:
     def _notice(self, phrase: Phrase) -> None:
         self._bulletin.publish(Notice(Wording(self.language, self.desk).say(phrase)))
 
+    def _on_other_arm(self) -> None:
+        self._bench.caution = None if self._body.is_simulated else Phrase("real.first_motion")
+        self._choose_speed()
+        self.cameras.follow_arm()
+        self._forget_desk()
+        self._steward.note_new_desk()
+        self._on_arm_change()
+
     def _on_arm_change(self) -> None:
+        self.real_arm.note_change()
         if self.desk != self._shown:
             self._shown = self.desk
             self._bulletin.publish(DeskChanged(self.desk))
@@ -364,14 +399,9 @@ class Companion:
         self._update_activity()
 
     def _update_activity(self) -> None:
-        if (halt := self._arm.halt) is not None:
-            activity = Activity.LOST if halt.cause is Cause.CONTROL_LOST else Activity.HALTED
-            detail = Wording(self.language).say(explain(halt))
-            current = ActivityChanged(activity, detail, is_blind=halt.cause is Cause.BLIND)
-        else:
-            states = {job.card.current.progress for job in self._jobs}
-            busy = (activity for progress, activity in _ACTIVITIES.items() if progress in states)
-            current = ActivityChanged(next(busy, Activity.READY))
+        work = {job.card.current.progress for job in self._jobs}
+        work |= {Progress.RUNNING} if self.manual.is_busy else set()
+        current = activity_of(self._arm.halt, work, self.language)
         if current != self.activity:
             self.activity = current
             self._bulletin.publish(current)

@@ -51,6 +51,8 @@ class Dispatcher:
         if control is Control.RESET:
             was_halted = self._arm.halt is not None
             await self._arm.reset()
+            if (halt := self._arm.halt) is not None and not self._arm.is_simulated:
+                return conversation.reply(text, [Finding(Result.REFUSED, explain(halt))], self._arm.desk)
             return acknowledge(conversation, text, "reset", was_halted)
         match control:
             case Control.PAUSE:

@@ -7,6 +7,7 @@ from datetime import datetime
 from enum import StrEnum
 
 from app.core.trace import Trace
+from robot.arm.hardware.status import ArmStatus
 from robot.world.desk import Desk
 from robot.world.things import Point
 from scheduler.checklist.book import ChecklistChanged
@@ -126,6 +127,12 @@ class ActivityChanged:
     activity: Activity
     detail: str = ""  # when halted or lost: what happened and what to do next
     is_blind: bool = False  # the halt is the camera's, and ends when it sees again
+    is_limp: bool = False  # the halt is only that a real arm's motors are off, and ends when it is woken
+
+
+@dataclass(frozen=True)
+class RealArmChanged:
+    status: ArmStatus | None  # None in simulation
 
 
 @dataclass(frozen=True)
@@ -177,5 +184,6 @@ Event = (
     | DeskChanged
     | SelectionChanged
     | ActivityChanged
+    | RealArmChanged
     | Notice
 )

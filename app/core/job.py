@@ -37,7 +37,7 @@ CONFIRMATION_SECONDS = 30.0
 _ids = itertools.count(1)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Bench:
     """What all jobs share."""
 
@@ -45,6 +45,7 @@ class Bench:
     stack: TaskStack
     clock: Clock
     on_progress: Callable[[], None]
+    caution: Phrase | None = None  # a reason to ask before any task moves the arm, until one is approved
 
 
 class Job:
@@ -77,7 +78,7 @@ class Job:
             focus,
             Custody(bench.arm, bench.stack, self.ticket, self),
             plan_only=command.plan_only,
-            caution=understood if reading.needs_confirming else caution,
+            caution=(understood if reading.needs_confirming else caution) or bench.caution,
             unattended=unattended,
         )
         if errand is not None:
@@ -209,7 +210,11 @@ class Job:
         self.card.show(Progress.PAUSED if self.ticket.is_paused else Progress.PENDING)
 
     async def approve(self, steps: tuple[Step, ...], reasons: tuple[Phrase, ...]) -> Phrase | None:
+        if (caution := self._bench.caution) is not None and caution not in reasons:
+            reasons += (caution,)
         why_not = None if self.reading.command.approve else await self._ask(steps, reasons)
+        if why_not is None:
+            self._bench.caution = None
         self.tracer.note(Phase.CONFIRMATION, why_not or Phrase("trace.approved"), went_well=why_not is None)
         return why_not
 

@@ -9,6 +9,7 @@ from contextlib import asynccontextmanager, suppress
 
 from app.cameras.source import CameraError
 from app.perception.observer import Glimpse, Observer
+from robot.arm.kinematics import Kinematics
 from robot.arm.link import ArmLink
 from robot.arm.motion import Motion
 from robot.arm.simulation.sightlines import Sightlines
@@ -16,7 +17,7 @@ from robot.phrase import Phrase
 from robot.planning.viewpoints import way_out_of_view
 from robot.safety.guard import Cause, Halt
 from robot.tasks.execution import carry_out
-from robot.world.desk import Desk
+from robot.world.desk import Desk, Joints
 from robot.world.things import Thing
 
 log = logging.getLogger(__name__)
@@ -30,10 +31,17 @@ class SeeingArm:
         self.is_engaged = False
         self.problem: Phrase | None = None  # why the last picture failed
         self.on_change: Callable[[], None] = lambda: None
-        self.is_simulated, self.kinematics = body.is_simulated, body.kinematics
         self._body, self._observer, self._say = body, observer, say
         self._stood_aside: tuple[Thing, ...] = ()  # for these things, as they were then believed to be
         body.on_change = self._on_body_change
+
+    @property
+    def is_simulated(self) -> bool:
+        return self._body.is_simulated
+
+    @property
+    def kinematics(self) -> Kinematics:
+        return self._body.kinematics
 
     @property
     def speed(self) -> float:
@@ -68,6 +76,9 @@ class SeeingArm:
         if self.problem is not None:
             return False
         return await self._body.perform(motion, lambda _: self.problem is not None or should_brake(self.desk))
+
+    async def steer(self, targets: Joints) -> None:
+        await self._body.steer(targets)
 
     async def look(self) -> Desk:
         await self._body.look()

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import math
 
+import numpy as np
+
 from robot.arm.backend import Backend, Reading
 from robot.arm.kinematics import with_gripper
-from robot.arm.motion import Motion
+from robot.arm.motion import TICK, Motion
 from robot.safety.guard import Cause, Guard, Halt
 from robot.world.desk import Joints
 
@@ -28,6 +30,7 @@ class ControlLoop:
         self._motion: Motion | None = None
         self._row = 0.0
         self._braking: list[float] | None = None  # the rates still to be played
+        self._is_steered = False
 
     @property
     def is_moving(self) -> bool:
@@ -40,6 +43,22 @@ class ControlLoop:
         self.halt = self.halt or self.guard.check_source(source)
         if self.halt is None and len(motion.targets):
             self._motion, self._row, self._braking = motion, 0.0, None
+            self._is_steered = False
+
+    def steer(self, goal: Joints, source: str) -> None:
+        """Head straight for `goal` at the speed limit, instead of for the one before."""
+        if self.is_moving and not self._is_steered:
+            raise BusyError("the arm is already moving")
+        if self.halt is not None:
+            return
+        start = self._backend.targets
+        if len(goal) != len(start) or not all(map(math.isfinite, goal)):
+            self.stop(Halt(Cause.NOT_FINITE))
+            return
+        ticks = math.ceil(np.abs(np.subtract(goal, start)).max() / (self.guard.speed * TICK))
+        self._motion = None
+        self.start(Motion(np.linspace(start, goal, max(ticks, 1) + 1)), source)
+        self._is_steered = True
 
     def brake(self) -> None:
         """Come to rest as soon as is safe, keeping the grip."""

@@ -50,7 +50,8 @@ class Hand:
     def follow(self, joints: Joints, targets: Joints) -> None:
         tracker, hand = self._tracker, self._arm.hand_frame(joints)
         before, self._gripper = self._gripper, targets[-1]
-        if before is None and is_blocked(joints, targets):
+        is_found_full = before is None and is_blocked(joints, targets)
+        if is_found_full and held_thing(self._arm, tracker.things, joints, targets) is None:
             tracker.hold(unknown := self._felt(joints, hand))
             self._grip = _Grip.of(unknown, hand)
         elif before is not None and targets[-1] < before and self._is_on_the_desk():

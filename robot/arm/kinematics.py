@@ -68,6 +68,10 @@ class Kinematics(Protocol):
     def home(self) -> Joints: ...
 
     @property
+    def rest(self) -> Joints:
+        """Folded up, so that it has nowhere to fall when its motors are switched off."""
+
+    @property
     def widest_grip(self) -> float:
         """The width in metres of the widest thing that the hand can hold."""
 

@@ -5,23 +5,27 @@ from __future__ import annotations
 import asyncio
 from collections.abc import AsyncIterator, Callable, Collection, Sequence
 from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING
 
-from robot.arm.control import ControlLoop
-from robot.arm.link import SETTLE_SECONDS
+from robot.arm.hardware.status import ArmStatus
+from robot.arm.kinematics import Kinematics
+from robot.arm.link import SETTLE_SECONDS, handed_over
 from robot.arm.motion import DEFAULT_SPEED, TICK, Motion
 from robot.arm.simulation.physics import Mismatch, Simulation
-from robot.safety.guard import TASKS, Cause, Guard, Halt
-from robot.world.desk import Desk
+from robot.arm.station import Station
+from robot.phrase import Phrase
+from robot.safety.guard import TASKS, Cause, Halt
+from robot.world.desk import Desk, Joints
 from robot.world.things import Thing
+
+if TYPE_CHECKING:
+    from robot.arm.hardware.calibration import Connection
 
 _TICKS_PER_LOOK = 3
 
 
 class LocalArm:
-    """Implements `ArmLink`."""
-
-    kinematics = Simulation.arm
-    is_simulated = True
+    """Implements `Body`. An emulated arm keeps up with it by being stepped `after_tick`."""
 
     def __init__(
         self, things: Sequence[Thing], speed: float = DEFAULT_SPEED, mismatch: Mismatch | None = None
@@ -35,31 +39,62 @@ class LocalArm:
 
     def _start(self, simulation: Simulation) -> None:
         self.simulation = simulation
-        self._control = ControlLoop(self.simulation, Guard(self.kinematics, self.speed))
-        self.desk = self.simulation.look()
+        self._station = Station(simulation, self.speed)
+        self.desk = simulation.look()
+
+    @property
+    def is_simulated(self) -> bool:
+        return self._station.real is None
+
+    @property
+    def kinematics(self) -> Kinematics:
+        return self._station.rig.arm
+
+    @property
+    def status(self) -> ArmStatus | None:
+        return self._station.status
 
     @property
     def halt(self) -> Halt | None:
-        return self._control.halt
+        return self._station.halt
 
     @asynccontextmanager
     async def engaged(self) -> AsyncIterator[None]:
-        self._control.guard.speed = self.speed
-        yield
+        self._station.control.guard.speed = self.speed
+        try:
+            yield
+        finally:
+            self._come_to_rest()
+
+    def _come_to_rest(self) -> None:
+        """As the control process does with an arm that is let go of while it is being steered."""
+        self._station.control.brake()
+        while self._station.is_moving:
+            self.let_time_pass(TICK)
 
     async def perform(self, motion: Motion, should_brake: Callable[[Desk], bool]) -> bool:
-        self._control.start(motion, TASKS)
-        while self._control.is_moving:
+        self._station.play(motion, TASKS)
+        while self._station.is_moving:
             self._tick()
             if self.ticks % _TICKS_PER_LOOK == 0:
                 if should_brake(self._observe()):
-                    self._control.brake()
+                    self._station.control.brake()
                 await asyncio.sleep(0)  # lets a Stop in
         return self._observe().targets == motion.end and self.halt is None
 
+    async def steer(self, targets: Joints) -> None:
+        self._station.steer(targets, TASKS)
+        self.let_time_pass(TICK)
+        await asyncio.sleep(0)
+
+    def let_time_pass(self, seconds: float) -> None:
+        for _ in range(round(seconds / TICK)):
+            self._tick()
+        self._observe()
+
     async def look(self) -> Desk:
         for _ in range(round(SETTLE_SECONDS / TICK)):
-            if self.simulation.is_at_rest or self._control.is_moving:
+            if self._station.rig.is_at_rest or self._station.is_moving:
                 break
             self._tick()
         return self._observe()
@@ -68,31 +103,54 @@ class LocalArm:
         return await self.look()
 
     def _tick(self) -> None:
-        self._control.tick()
+        self._station.tick()
         self.ticks += 1
         for observer in self.after_tick:
             observer()
 
     def _observe(self) -> Desk:
-        self.desk = self.simulation.look()
+        self.desk = self._station.look()
         self.on_change()
         return self.desk
 
     def stop(self) -> None:
-        self._control.stop(Halt(Cause.STOP))
+        self._station.control.stop(Halt(Cause.STOP))
         self.on_change()
 
     async def reset(self) -> None:
-        self._control.reset()
+        self._station.reset()
         self.on_change()
 
     async def relocate(self, things: Sequence[Thing]) -> None:
-        self.simulation.relocate(things)
+        self._station.rig.relocate(things)
         await self.look()
 
     async def set_desk(self, desk: Desk) -> None:
-        self._start(Simulation(desk, self._mismatch))
+        if (real := self._station.real) is None:
+            self._start(Simulation(desk, self._mismatch))
+        else:
+            real.lay_out(desk.things)
+        self._observe()
+
+    async def connect(self, connection: Connection) -> Phrase | None:
+        self._station = Station.connected(
+            connection, handed_over(self.desk, self.kinematics).things, self.speed
+        )
+        if problem := self._station.link_problem:
+            await self.disconnect()
+        self._observe()
+        return problem
+
+    async def disconnect(self) -> None:
+        await self.close()
+        self._start(Simulation(handed_over(self.desk, self.kinematics), self._mismatch))
         self.on_change()
 
+    async def set_torque(self, is_on: bool) -> Phrase | None:
+        problem = self._station.set_torque(is_on)
+        self._observe()
+        return problem
+
     async def close(self) -> None:
-        """There is nothing to end: time stands still unless someone steps it."""
+        if self._station.real is not None:
+            self._station.real.servos.feedback.drop()

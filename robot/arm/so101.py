@@ -16,6 +16,7 @@ from robot.world.desk import Joints
 from robot.world.things import Point
 
 HOME: Joints = (0.0, -0.75, 0.35, 1.3, -1.522, 0.0)
+REST: Joints = (0.0, -1.72, 1.65, 1.2, -1.522, 0.0)
 
 PAN_AXIS_X = 0.0388353
 SHOULDER_RADIUS, SHOULDER_HEIGHT = 0.0303992, 0.1166
@@ -39,7 +40,7 @@ class So101:
     """Implements `Kinematics`."""
 
     joint_names = ("shoulder_pan", "shoulder_lift", "elbow_flex", "wrist_flex", "wrist_roll", "gripper")
-    limits = (
+    limits: tuple[tuple[float, float], ...] = (
         (-1.91986, 1.91986),
         (-1.74533, 1.74533),
         (-1.69, 1.69),
@@ -48,9 +49,17 @@ class So101:
         (-0.17453, 1.74533),
     )
     home = HOME
+    rest = REST
     widest_grip = 0.062
     fingertip_width = 0.009
     toes = Toes(front=0.0646, inner=0.019, outer=0.033)
+
+    def __init__(self, travel: Sequence[tuple[float, float]] = limits) -> None:
+        """`travel` is one real arm's, which narrows the limits wherever it falls short of the model's."""
+        self.limits = tuple(
+            (max(low, least), min(high, most))
+            for (low, high), (least, most) in zip(So101.limits, travel, strict=True)
+        )
 
     def hand_frame(self, joints: Sequence[float]) -> Frame:
         origin, axes = _hand(joints)

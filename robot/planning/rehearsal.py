@@ -80,8 +80,7 @@ class Twin:
                 if ticks % FRAME_TICKS == 0:
                     frames.append(twin.look())
             if control.halt is not None:
-                why = Phrase(f"halt.{control.halt.cause}", detail=control.halt.detail)
-                return Phrase("rehearsal.guard", why=why)
+                return Phrase("rehearsal.guard", why=control.halt.reason)
         if action.thing is not None and (owner := load.struck()):
             return Phrase(
                 "rehearsal.load_struck", thing=desk[action.thing], obstacle=obstacle_name(owner, desk)

@@ -9,6 +9,7 @@ from enum import StrEnum
 from robot.arm.backend import Reading
 from robot.arm.kinematics import Kinematics
 from robot.arm.motion import DEFAULT_SPEED, TICK
+from robot.phrase import Phrase
 from robot.world.desk import DESK_X, DESK_Y, FENCE_HEIGHT, Joints
 
 MAX_STEP = 0.3  # rad between a joint and its target
@@ -17,7 +18,8 @@ STALL_ERROR = 0.03  # rad
 STALL_SECONDS = 0.3
 _ROUNDING = 1e-9
 
-TASKS = "tasks"  # the source of motions that have passed rehearsal and the policy gate
+# The source of motions that have passed rehearsal and the policy gate, or the checks of manual control.
+TASKS = "tasks"
 
 
 class Cause(StrEnum):
@@ -36,12 +38,26 @@ class Cause(StrEnum):
     FENCE = "fence"
     DESK = "desk"
     STALL = "stall"
+    # The rest befall only a real arm.
+    LIMP = "limp"  # its motors are off; this ends when they are switched on, not by a reset
+    FOUND_HOLDING = "found_holding"  # its motors were already on when it was connected
+    LINK_LOST = "link_lost"
+    SERVO_SILENT = "servo_silent"
+    TORQUE_LOST = "torque_lost"
+    VOLTAGE = "voltage"
+    OVERHEAT = "overheat"
+    OVERLOAD = "overload"
+    SERVO_FAULT = "servo_fault"
 
 
 @dataclass(frozen=True)
 class Halt:
     cause: Cause
     detail: str = ""  # the joint or the source at fault
+
+    @property
+    def reason(self) -> Phrase:
+        return Phrase(f"halt.{self.cause}", detail=self.detail)
 
 
 class Guard:

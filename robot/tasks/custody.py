@@ -62,7 +62,7 @@ def explain(halt: Halt) -> Phrase:
         return Phrase("lost")
     if halt.cause is Cause.BLIND:
         return Phrase("eyes.blind", detail=halt.detail)
-    return Phrase("halted", why=Phrase(f"halt.{halt.cause}", detail=halt.detail))
+    return Phrase("real.limp") if halt.cause is Cause.LIMP else Phrase("halted", why=halt.reason)
 
 
 class Custody:

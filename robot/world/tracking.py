@@ -35,6 +35,13 @@ class Tracker:
         self._tracks: dict[str, Track] = {}
         self._gone: dict[str, Track] = {}  # the oldest first
 
+    @classmethod
+    def told(cls, things: Sequence[Thing]) -> Tracker:
+        """Of a desk that a person has described, and that no camera looks at."""
+        tracker = cls()
+        tracker._tracks = {thing.id: Track(thing, Sighting(thing), 0) for thing in things}
+        return tracker
+
     @property
     def things(self) -> tuple[Thing, ...]:
         return tuple(track.thing for track in self._tracks.values())

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 
@@ -43,3 +43,6 @@ class ArmStatus:
             return Torque.UNKNOWN
         states = {servo.has_torque for servo in self.servos}
         return Torque.MIXED if len(states) > 1 else Torque.ON if True in states else Torque.OFF
+
+    def gone_silent(self) -> ArmStatus:
+        return replace(self, servos=tuple(replace(servo, answers=False) for servo in self.servos))

@@ -9,18 +9,24 @@ import subprocess
 import sys
 import threading
 from collections.abc import AsyncIterator, Callable, Collection, Sequence
-from typing import IO
+from dataclasses import replace
+from typing import IO, TYPE_CHECKING
 
 from robot.arm.control import BusyError
-from robot.arm.link import SETTLE_SECONDS
+from robot.arm.hardware.status import ArmStatus
+from robot.arm.link import SETTLE_SECONDS, handed_over
 from robot.arm.motion import DEFAULT_SPEED, Motion
 from robot.arm.process import messages
-from robot.arm.process.messages import Order, Report
+from robot.arm.process.messages import Order, Report, Setup
 from robot.arm.so101 import So101
 from robot.arm.watchdog import PULSE_INTERVAL
+from robot.phrase import Phrase
 from robot.safety.guard import TASKS, Cause, Halt
-from robot.world.desk import Desk
+from robot.world.desk import Desk, Joints
 from robot.world.things import Thing
+
+if TYPE_CHECKING:
+    from robot.arm.hardware.calibration import Connection
 
 log = logging.getLogger(__name__)
 
@@ -32,22 +38,25 @@ _POLL = 0.1  # s
 
 
 class ProcessArm:
-    """Implements `ArmLink`. The process starts when the arm or the physics is first needed."""
-
-    kinematics = So101()
-    is_simulated = True
+    """Implements `Body`. The process starts when the arm or the physics is first needed."""
 
     def __init__(self, things: Sequence[Thing], speed: float = DEFAULT_SPEED) -> None:
-        self.speed = speed
+        self.kinematics, self.speed = So101(), speed
+        self.status: ArmStatus | None = None
         self.on_change: Callable[[], None] = lambda: None
         self.desk = Desk(tuple(things), self.kinematics.home, self.kinematics.home)
         self.halt: Halt | None = None
         self.report: Report | None = None  # the latest from the running process
         self._process: subprocess.Popen[bytes] | None = None
+        self._connection: Connection | None = None
         self._orders_sent = 0
         self._last_latch_order = 0
         self._news = asyncio.Event()
         self._is_performing = False
+
+    @property
+    def is_simulated(self) -> bool:
+        return self._connection is None
 
     @property
     def pid(self) -> int | None:
@@ -85,6 +94,11 @@ class ProcessArm:
             self._is_performing = False
         return self.halt is None and self.desk.targets == motion.end
 
+    async def steer(self, targets: Joints) -> None:
+        self._send(messages.Steer(targets, TASKS))
+        if await self._next_report() is None:
+            await asyncio.sleep(0)  # whoever steers in a loop must not freeze the app
+
     async def look(self) -> Desk:
         began = None
         async for report in self._reports():
@@ -120,8 +134,35 @@ class ProcessArm:
         await self.look()
 
     async def set_desk(self, desk: Desk) -> None:
+        if self._connection is None:
+            await self._start_afresh(desk, None)
+        else:
+            self.desk = replace(self.desk, things=desk.things, held=None, unseen=())
+            self._send(messages.LayOut(desk.things))
+            await self._next_report()
+            self.on_change()
+
+    async def connect(self, connection: Connection) -> Phrase | None:
+        await self._start_afresh(handed_over(self.desk, self.kinematics), connection)
+        await self._start()
+        if problem := Phrase("lost") if self.report is None else self.report.problem:
+            await self.disconnect()
+        return problem
+
+    async def disconnect(self) -> None:
+        await self._start_afresh(handed_over(self.desk, self.kinematics), None)
+
+    async def set_torque(self, is_on: bool) -> Phrase | None:
+        if self._connection is None:
+            return Phrase("real.not_connected")
+        self._send(messages.SetTorque(is_on))
+        report = await self._next_report()
+        return Phrase("lost") if report is None else report.problem
+
+    async def _start_afresh(self, desk: Desk, connection: Connection | None) -> None:
         # All before the first wait, so that whatever comes next starts on the new desk.
-        self.desk, self.halt = desk, None
+        self.desk, self.halt, self.status, self._connection = desk, None, None, connection
+        self.kinematics = So101(connection.calibration.limits) if connection else So101()
         self.on_change()
         await self.close()
 
@@ -143,13 +184,15 @@ class ProcessArm:
             threading.Thread(target=self._read_reports, args=(process, loop), daemon=True).start()
             threading.Thread(target=_log_errors, args=(process.stderr,), daemon=True).start()
             self._orders_sent = self._last_latch_order = -1
-            self._send(self.desk)
+            self._send(Setup(self.desk, self._connection))
             if self.halt is not None:
                 self.stop()
-        async for _ in self._reports():
-            break
+        await self._next_report()
 
-    def _send(self, message: Desk | Order) -> None:
+    async def _next_report(self) -> Report | None:
+        return await anext(self._reports(), None)
+
+    def _send(self, message: Setup | Order) -> None:
         if self._process is not None and self._process.stdin is not None:
             self._orders_sent += 1
             with contextlib.suppress(OSError):  # the reader will find it gone
@@ -183,7 +226,7 @@ class ProcessArm:
 
     def _take_report(self, process: subprocess.Popen[bytes], report: Report) -> None:
         if process is self._process:
-            self.report, self.desk = report, report.desk
+            self.report, self.desk, self.status = report, report.desk, report.status
             if report.orders_taken >= self._last_latch_order:
                 self.halt = report.halt
             self._news.set()
@@ -195,6 +238,7 @@ class ProcessArm:
                 log.error("The control process was lost (exit status %s)", process.poll())
                 process.kill()
             self._process, self.report, self.halt = None, None, Halt(Cause.CONTROL_LOST)
+            self.status = self.status and self.status.gone_silent()
             self._news.set()
             self.on_change()
 

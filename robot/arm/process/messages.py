@@ -5,12 +5,25 @@ from __future__ import annotations
 import pickle
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
+from robot.arm.hardware.status import ArmStatus
 from robot.arm.motion import Motion
+from robot.phrase import Phrase
 from robot.safety.guard import Halt
-from robot.world.desk import Desk
+from robot.world.desk import Desk, Joints
 from robot.world.things import Thing
+
+if TYPE_CHECKING:
+    from robot.arm.hardware.calibration import Connection
+
+
+@dataclass(frozen=True)
+class Setup:
+    """The first message."""
+
+    desk: Desk
+    connection: Connection | None = None  # to a real arm
 
 
 @dataclass(frozen=True)
@@ -37,6 +50,12 @@ class Play:
 
 
 @dataclass(frozen=True)
+class Steer:
+    goal: Joints
+    source: str
+
+
+@dataclass(frozen=True)
 class Brake:
     pass
 
@@ -56,7 +75,19 @@ class Relocate:
     things: tuple[Thing, ...]
 
 
-Order = Engage | Disengage | Pulse | Play | Brake | Stop | Reset | Relocate
+@dataclass(frozen=True)
+class LayOut:
+    """All that is on a real arm's desk."""
+
+    things: tuple[Thing, ...]
+
+
+@dataclass(frozen=True)
+class SetTorque:
+    is_on: bool
+
+
+Order = Engage | Disengage | Pulse | Play | Steer | Brake | Stop | Reset | Relocate | LayOut | SetTorque
 
 
 @dataclass(frozen=True)
@@ -67,9 +98,11 @@ class Report:
     halt: Halt | None
     is_moving: bool
     is_at_rest: bool
+    status: ArmStatus | None  # of a real arm
+    problem: Phrase | None  # why it cannot be reached, or else why its torque was last not switched
 
 
-def send(pipe: IO[bytes], message: Desk | Order | Report) -> None:
+def send(pipe: IO[bytes], message: Setup | Order | Report) -> None:
     pipe.write(pickle.dumps(message))
     pipe.flush()
 

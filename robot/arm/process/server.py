@@ -1,4 +1,4 @@
-"""The control process. It is given a desk on standard input, then orders, and reports on standard output."""
+"""The control process. Its set-up and orders come on standard input, and reports go to standard output."""
 
 from __future__ import annotations
 
@@ -11,14 +11,14 @@ import time
 from collections.abc import Iterator
 from typing import IO, Any
 
-from robot.arm.control import ControlLoop
 from robot.arm.motion import TICK
 from robot.arm.process import messages
-from robot.arm.process.messages import Order, Report
+from robot.arm.process.messages import Order, Report, Setup
 from robot.arm.simulation.physics import Simulation
+from robot.arm.station import Station
 from robot.arm.watchdog import TwoClocks, Watchdog
-from robot.safety.guard import Cause, Guard, Halt
-from robot.world.desk import Desk
+from robot.phrase import Phrase
+from robot.safety.guard import Cause, Halt
 
 _TICKS_AFTER_A_CHANGE = 5  # a thing let go in the air is at rest for an instant
 _LAST_REPORT_WAIT = 0.5  # s
@@ -49,10 +49,10 @@ class _Outbox:
 
 
 class Server:
-    def __init__(self, desk: Desk, outbox: _Outbox, clock: TwoClocks) -> None:
+    def __init__(self, station: Station, outbox: _Outbox, clock: TwoClocks) -> None:
         self.orders: queue.SimpleQueue[Order | None] = queue.SimpleQueue()  # None: the app is gone
-        self._simulation = Simulation(desk)
-        self._control = ControlLoop(self._simulation, Guard(self._simulation.arm))
+        self._station, self._control = station, station.control
+        self._refusal: Phrase | None = None
         self._watchdog = Watchdog(clock)
         self._clock = clock
         self._outbox = outbox
@@ -62,24 +62,25 @@ class Server:
         self._is_orphaned = False
 
     def run(self) -> None:
+        """A real arm is left holding its last position: it must not drop because the app has gone."""
         self._report()
         due = self._clock.monotonic()
         while self._control.is_moving or not self._is_orphaned:
-            if not self._is_engaged and self._is_at_rest():
+            if self._station.real is None and not self._is_engaged and self._is_at_rest():
                 self._take(self.orders.get())  # physics pauses
                 due = self._clock.monotonic()
             self._take_orders_until(due)
             if (self._is_engaged or self._control.is_moving) and (halt := self._watchdog.check()):
                 # After sleep there is no speed to shed, and the desk may be quite different.
                 (self._control.abandon if halt.cause is Cause.SLEPT else self._control.stop)(halt)
-            self._control.tick()
+            self._station.tick()
             self._ticks_owed = max(self._ticks_owed - 1, 0)
             self._report()
             # A late tick is not made up for, as that would move the arm faster than it was told to.
             due = max(due + TICK, self._clock.monotonic())
 
     def _is_at_rest(self) -> bool:
-        return not self._control.is_moving and not self._ticks_owed and self._simulation.is_at_rest
+        return not self._station.is_moving and not self._ticks_owed and self._station.rig.is_at_rest
 
     def _take_orders_until(self, due: float) -> None:
         with contextlib.suppress(queue.Empty):
@@ -102,23 +103,42 @@ class Server:
             case messages.Pulse():
                 self._watchdog.pulse()
             case messages.Play():
-                self._control.start(order.motion, order.source)
+                self._station.play(order.motion, order.source)
+            case messages.Steer():
+                self._station.steer(order.goal, order.source)
             case messages.Brake():
                 self._control.brake()
             case messages.Stop():
                 self._control.stop(order.halt)
             case messages.Reset():
-                self._control.reset()
+                self._station.reset()
             case messages.Relocate():
-                self._simulation.relocate(order.things)
+                self._station.rig.relocate(order.things)
                 self._ticks_owed = _TICKS_AFTER_A_CHANGE
+            case messages.LayOut() if self._station.real is not None:
+                self._station.real.lay_out(order.things)
+            case messages.SetTorque():
+                self._refusal = self._station.set_torque(order.is_on)
 
     def _report(self) -> None:
-        control, now = self._control, self._clock.monotonic()
-        desk = self._simulation.look()
-        self._outbox.post(
-            Report(self._orders_taken, now, desk, control.halt, control.is_moving, self._is_at_rest())
+        station = self._station
+        report = Report(
+            self._orders_taken,
+            self._clock.monotonic(),
+            station.look(),
+            station.halt,
+            station.is_moving,
+            self._is_at_rest(),
+            station.status,
+            station.link_problem or self._refusal,
         )
+        self._outbox.post(report)
+
+
+def _station_for(setup: Setup) -> Station:
+    if setup.connection is None:
+        return Station(Simulation(setup.desk))
+    return Station.connected(setup.connection, setup.desk.things)
 
 
 def _forward(incoming: Iterator[Any], orders: queue.SimpleQueue[Order | None]) -> None:
@@ -132,8 +152,8 @@ def main() -> None:
     outbox = _Outbox(os.fdopen(os.dup(1), "wb"))
     os.dup2(2, 1)
     incoming = messages.receive(os.fdopen(sys.stdin.fileno(), "rb", closefd=False))
-    if (desk := next(incoming, None)) is not None:
-        server = Server(desk, outbox, time)
+    if (setup := next(incoming, None)) is not None:
+        server = Server(_station_for(setup), outbox, time)
         threading.Thread(target=_forward, args=(incoming, server.orders), daemon=True).start()
         server.run()
     outbox.close()

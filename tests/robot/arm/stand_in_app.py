@@ -20,7 +20,7 @@ SWEEPS = blend(HOME, [Waypoint((pan, *HOME[1:])) for pan in (1.5, -1.5) * 10], s
 if __name__ == "__main__":
     control = subprocess.Popen(COMMAND, stdin=subprocess.PIPE)
     print(control.pid, file=sys.stderr, flush=True)
-    messages.send(control.stdin, Desk((), HOME, HOME))
+    messages.send(control.stdin, messages.Setup(Desk((), HOME, HOME)))
     sys.stdin.readline()  # the test has seen control's first report
     messages.send(control.stdin, messages.Engage(2.0))
     messages.send(control.stdin, messages.Play(SWEEPS, TASKS))

@@ -1,0 +1,171 @@
+"""Connecting a real arm, switching it on, and leaving it safely. It is `companion.real_arm`."""
+
+from __future__ import annotations
+
+import asyncio
+import math
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from app.core.bulletin import Bulletin
+from app.core.clock import Clock
+from app.core.events import RealArmChanged
+from app.storage.database import Database, StorageError
+from app.storage.rest_pose import keep_rest_pose, rest_pose
+from robot.arm.hardware.status import ArmStatus, Torque
+from robot.arm.kinematics import with_gripper
+from robot.arm.link import ArmLink, Body
+from robot.phrase import Phrase
+from robot.tasks.custody import explain
+from robot.world.desk import Joints
+
+if TYPE_CHECKING:
+    from robot.arm.hardware.calibration import Connection
+
+AT_REST = 0.12  # rad from the rest pose, which is as far as a joint may drop when it is released
+_NEWS_INTERVAL = 0.2  # s between events that bring only new numbers
+
+
+@dataclass(frozen=True)
+class Household:
+    """What the rest of the Companion does for the real arm."""
+
+    end_work: Callable[[], Awaitable[None]]  # every task and manual move
+    put_down: Callable[[], Awaitable[None]]  # whatever is in the hand
+    go_to: Callable[[Joints], Awaitable[Phrase | None]]  # by a clear route
+    on_other_arm: Callable[[], None]
+
+
+class RealArm:
+    """A method that returns a Phrase did not get done, and the Phrase says why."""
+
+    def __init__(
+        self,
+        body: Body,
+        arm: ArmLink,
+        household: Household,
+        database: Database,
+        bulletin: Bulletin,
+        clock: Clock,
+    ) -> None:
+        """`arm` is the same arm as `body`, with the desk that tasks go by."""
+        self._body, self._arm, self._household = body, arm, household
+        self._database, self._bulletin, self._clock = database, bulletin, clock
+        self._one_at_a_time = asyncio.Lock()
+        self._told: ArmStatus | None = None
+        self._told_at = -math.inf
+
+    @property
+    def status(self) -> ArmStatus | None:
+        """None in simulation."""
+        return self._body.status
+
+    async def connect(self, connection: Connection) -> Phrase | None:
+        """Nothing moves, and the torque stays as it is found."""
+        async with self._one_at_a_time:
+            if not self._body.is_simulated:
+                return Phrase("real.already_connected")
+            await self._household.end_work()
+            problem = await self._body.connect(connection)
+            self._household.on_other_arm()
+            return problem
+
+    async def hold(self) -> Phrase | None:
+        """Switch the motors on where the arm is."""
+        return await self._body.set_torque(True)
+
+    async def wake(self) -> Phrase | None:
+        """Switch the motors on and rise to the home pose."""
+        async with self._one_at_a_time:
+            if problem := await self.hold():
+                return problem
+            home, desk = self._arm.kinematics.home, self._arm.desk
+            return await self._household.go_to(with_gripper(home, desk.targets[-1]) if desk.held else home)
+
+    async def go_limp(self) -> Phrase | None:
+        """Switch the motors off where the arm is. Someone must be supporting it."""
+        await self._household.end_work()
+        return await self._body.set_torque(False)
+
+    async def rest(self) -> Phrase | None:
+        """Fold up, and only then let go. If it cannot get there, it goes on holding."""
+        async with self._one_at_a_time:
+            return await self._rest()
+
+    async def disconnect(self, *, leave_holding: bool = False) -> Phrase | None:
+        """Rest, then go back to the simulated arm."""
+        await self._household.end_work()
+        async with self._one_at_a_time:
+            if self._body.is_simulated:
+                return None
+            if not leave_holding and (problem := await self._rest()):
+                return problem
+            await self._body.disconnect()
+            self._household.on_other_arm()
+            return None
+
+    def remember_rest_pose(self) -> Phrase | None:
+        """Where it lies now. Only an arm whose motors are off has shown that it can stay there."""
+        if self.status is None or self.status.torque is not Torque.OFF:
+            return Phrase("real.rest.needs_limp")
+        if problem := self._out_of_reach(self._body.desk.joints):
+            return problem
+        try:
+            keep_rest_pose(self._database, self._body.kinematics, self._body.desk.joints)
+        except StorageError as error:
+            return Phrase("real.rest.storage", cause=str(error))
+        return None
+
+    def note_change(self) -> None:
+        """Tell of a change of state at once, and of new numbers a few times a second."""
+        status, now = self.status, self._clock.monotonic()
+        is_due = status != self._told and now - self._told_at >= _NEWS_INTERVAL
+        if is_due or _state_of(status) != _state_of(self._told):
+            self._told, self._told_at = status, now
+            self._bulletin.publish(RealArmChanged(status))
+
+    async def _rest(self) -> Phrase | None:
+        await self._household.end_work()
+        if self.status is None or self.status.torque is Torque.OFF:
+            return None
+        try:
+            pose = rest_pose(self._database, self._body.kinematics)
+        except StorageError as error:
+            return Phrase("real.rest.storage", cause=str(error))
+        if not self._is_at(pose) and (problem := await self._fold_to(pose)):
+            return problem
+        return await self._body.set_torque(False)
+
+    async def _fold_to(self, pose: Joints) -> Phrase | None:
+        if self._arm.halt is not None:
+            return explain(self._arm.halt)
+        if problem := self._out_of_reach(pose):
+            return problem
+        if self._arm.desk.held is not None:
+            await self._household.put_down()
+        if (held := self._arm.desk.held) is not None:
+            return Phrase("real.rest.holding", thing=self._arm.desk[held])
+        if problem := await self._household.go_to(self._within_reach(pose)):
+            return problem
+        return None if self._is_at(pose) else Phrase("real.rest.not_reached")
+
+    def _is_at(self, pose: Joints) -> bool:
+        joints = self._body.desk.joints[:-1]
+        is_there = all(abs(now - wanted) <= AT_REST for now, wanted in zip(joints, pose, strict=False))
+        return is_there and self._arm.desk.held is None
+
+    def _within_reach(self, pose: Joints) -> Joints:
+        limits = self._body.kinematics.limits
+        return tuple(min(max(angle, low), high) for angle, (low, high) in zip(pose, limits, strict=True))
+
+    def _out_of_reach(self, pose: Joints) -> Phrase | None:
+        names = self._body.kinematics.joint_names[:-1]
+        for name, wanted, nearest in zip(names, pose, self._within_reach(pose), strict=False):
+            if (short := abs(wanted - nearest)) > AT_REST:
+                return Phrase("real.rest.out_of_reach", joint=name, degrees=round(math.degrees(short)))
+        return None
+
+
+def _state_of(status: ArmStatus | None) -> object:
+    return status and [(servo.answers, servo.has_torque, servo.alarms) for servo in status.servos]
