@@ -9,6 +9,7 @@ from pathlib import Path
 
 import click
 
+from app.cli.arm import arm
 from app.cli.checklist import checklist
 from app.cli.duties import duties
 from app.cli.evaluate import evaluate
@@ -97,6 +98,7 @@ def do(
     return 0 if turns[-1].status.is_fulfilled else NOT_FULFILLED
 
 
+deskhand.add_command(arm)
 deskhand.add_command(checklist)
 deskhand.add_command(duties)
 deskhand.add_command(evaluate)

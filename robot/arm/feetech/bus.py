@@ -21,7 +21,7 @@ _RETRIES = 2
 _RECENT = 600  # replies: two seconds of six servos at 50 Hz
 _MOST_OVERDUE = 8  # sizes of reply
 _FORGIVEN_AFTER = 100  # requests answered in a row
-_PROBES = 4
+_PROBES = 6
 
 
 @dataclass(frozen=True)
@@ -131,20 +131,21 @@ class ServoBus:
         """The registers of those servos that answer, read as one span.
 
         It waits out at most `1 + retries` time-outs, and one more for each servo that is still missing.
+        A servo that was missing last time costs only that one.
         """
         asked, span = list(dict.fromkeys(map(_one, servo_ids))), self._span(registers)
         replies: dict[int, Packet] = {}
-        # Each servo waits for the one before it, so whichever may be dead is asked last.
-        missing = sorted(asked, key=self._silent.__contains__)
-        for attempt in range(1 + retries):
-            if not missing or (attempt and self._silent.issuperset(missing)):
+        # A dead servo hides others from a sync read, so it is asked alone until it answers again.
+        missing = [servo_id for servo_id in asked if servo_id not in self._silent]
+        for _ in range(1 + retries):
+            if not missing:
                 break
             replies |= self._counted(packets.sync_read(missing, span.address, span.size), missing, span.size)
             missing = [servo_id for servo_id in missing if servo_id not in replies]
-            missing = sorted(missing[1:] + missing[:1], key=self._silent.__contains__)
-        for servo_id in missing:
+            missing = missing[1:] + missing[:1]  # each waits for the one before it, so suspect the first
+        for servo_id in [servo_id for servo_id in asked if servo_id not in replies]:
             replies |= self._counted(packets.read(servo_id, span.address, span.size), (servo_id,), span.size)
-        self._silent = self._silent.union(missing).difference(replies)
+        self._silent = self._silent.union(asked).difference(replies)
         return {each: span.answer(replies[each], registers) for each in asked if each in replies}
 
     def write(self, servo_id: int, register: Register, value: int) -> None:
@@ -181,26 +182,29 @@ class ServoBus:
             raise
         self.write(servo_id, LOCK, 1)
 
-    def roll_call(self) -> set[int]:
-        """The ids that answer a ping to all. Their replies may collide, so some can be left out."""
-        replies, _ = self._wire.overhear(packets.ping(BROADCAST))
-        self._overdue.note(0, is_answered=False)
-        return {reply.servo_id for reply in replies}
+    def roll_call(self) -> set[int] | None:
+        """The ids that answer a ping to all; None if their replies collide, or the line is noisy."""
+        for _ in range(1 + _RETRIES):
+            replies, is_noisy = self._wire.overhear(packets.ping(BROADCAST))
+            self._overdue.note(0, is_answered=False)
+            if not is_noisy:
+                return {reply.servo_id for reply in replies}
+        return None
 
     def probe(self, servo_id: int) -> Presence:
         """Listens for servos that share the id. It is slow: each try takes a whole time-out."""
         clean = garbled = 0
-        while max(clean, garbled) < _PROBES - 1 and clean + garbled < _PROBES:
+        for attempt in range(_PROBES):
             # Equal replies can overlap unharmed, so ask for what differs from servo to servo.
             span = self._span((POSITION, TEMPERATURE))
             replies, is_noisy = self._wire.overhear(packets.read(_one(servo_id), span.address, span.size))
             count = sum(reply.servo_id == servo_id and len(reply.data) == span.size for reply in replies)
             self._overdue.note(span.size, is_answered=count > 0)
-            if is_noisy or count > 1:
-                garbled += 1
-            elif count or self.ping(servo_id) is not None:
-                clean += 1
-            else:
+            garbled += is_noisy or count > 1
+            clean += count == 1 and not is_noisy
+            if clean == 2:
+                return Presence.ONE
+            if attempt and not clean and not garbled:
                 break
         return Presence.GARBLED if garbled > clean else Presence.ONE if clean else Presence.NOBODY
 
