@@ -10,6 +10,7 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
+from typing import NamedTuple
 
 from robot.arm.feetech import table
 from robot.arm.feetech.bus import ServoBus
@@ -98,14 +99,25 @@ class Sample:
     angles: Joints | None = None  # for a live model; unknown until the reference pose has been taken
     sweeps: tuple[Sweep, ...] = ()  # from SWEEP on
     silent: tuple[str, ...] = ()  # joints that did not answer this time, and are shown where they last were
+    holding: tuple[str, ...] = ()  # joints whose torque is on
     doubts: Doubts = field(default_factory=dict)  # in CONFIRM: what to look at closely. They forbid nothing
 
 
-class Calibrating:
-    """Call `sample` some twenty times a second. One thread at a time: every method may wait for the bus."""
+class _Troubles(NamedTuple):
+    silent: list[str]
+    unclear: list[str]
+    holding: list[str]
 
-    def __init__(self, bus: ServoBus) -> None:
-        self._bus = bus
+
+class Calibrating:
+    """Call `sample` some twenty times a second. One thread at a time: every method may wait for the bus.
+
+    With a `given` calibration nothing is measured: SUPPORT leads straight to CONFIRM.
+    """
+
+    def __init__(self, bus: ServoBus, given: ArmCalibration | None = None) -> None:
+        self._bus, self._given = bus, given
+        self.stages = (Stage.SUPPORT, Stage.CONFIRM, Stage.DONE) if given else tuple(Stage)
         self.stage = Stage.SUPPORT
         self.calibration: ArmCalibration | None = None  # in CONFIRM and DONE
         self._has_released = False
@@ -116,38 +128,45 @@ class Calibrating:
         self._closed = 0
 
     def sample(self) -> Sample:
-        """Raises LinkError. If torque has come on, as it may after a power cut, it is SUPPORT again."""
-        silent, _ = self._read()
+        """Raises LinkError. It never changes the stage."""
+        silent, _, holding = map(tuple, self._read())
         if self.stage in (Stage.SUPPORT, Stage.REFERENCE):
-            return Sample(self.stage, silent=silent)
-        return Sample(self.stage, self._angles(), self._sweeps(), silent, self._doubts())
+            return Sample(self.stage, silent=silent, holding=holding)
+        if self._given:
+            return Sample(self.stage, self._angles(), silent=silent, holding=holding)
+        return Sample(self.stage, self._angles(), self._sweeps(), silent, holding, self._doubts())
 
     def advance(self) -> Phrase | None:
-        """The user has done what the stage asks. Returns why it cannot go on; it may then be tried again."""
+        """The user has done what the stage asks. Returns why it cannot go on; it may then be tried again.
+
+        If torque has come on meanwhile, as it may after a power cut, the stage is SUPPORT again.
+        """
+        if self.stage is Stage.DONE:
+            return None
         try:
             self._finish_stage()
         except (BusError, CalibrationError) as error:
             return error.reason
-        stages = list(Stage)
-        self.stage = stages[min(stages.index(self.stage) + 1, len(stages) - 1)]
+        self._enter(self.stages[self.stages.index(self.stage) + 1])
         return None
 
     def back(self) -> None:
         """To the stage before. The sweep is kept until the reference pose is taken again."""
         if self.stage not in (Stage.SUPPORT, Stage.DONE):
-            stages = list(Stage)
-            self.stage, self.calibration = stages[stages.index(self.stage) - 1], None
+            self._enter(self.stages[self.stages.index(self.stage) - 1])
 
     def cancel(self) -> None:
         """Leaves the old calibration, and the arm limp if it was released. Never raises."""
         if self._has_released and self.stage is not Stage.DONE:
             with suppress(BusError):  # an arm that is out of reach cannot be tidied
                 refresh_goals(self._bus)
-            self.stage, self.calibration = Stage.SUPPORT, None
+            self._enter(Stage.SUPPORT)
+
+    def _enter(self, stage: Stage) -> None:
+        self.stage = stage
+        self.calibration = (self._given or self.calibration) if stage in (Stage.CONFIRM, Stage.DONE) else None
 
     def _finish_stage(self) -> None:
-        if self.stage is Stage.DONE:
-            return
         self._read_still()
         match self.stage:
             case Stage.SUPPORT:
@@ -171,34 +190,34 @@ class Calibrating:
         if any(self._bus.read(servo_id, table.TORQUE_ENABLE) for servo_id in SERVO_IDS):
             raise _refusal("still_holding")
 
-    def _read(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        """Takes in the positions. Returns the joints that were silent, and those that gave no clear one."""
+    def _read(self) -> _Troubles:
+        """Takes in the position of each joint that gives a clear one."""
         # Twice, since one garbled reply in 256 passes the checksum, and would count as the end of a range.
         reads = [self._bus.sync_read(SERVO_IDS, _REGISTERS) for _ in range(2)]
-        silent, unclear = [], []
+        troubles = _Troubles([], [], [])
         for index, name in enumerate(So101.joint_names):
             answers = [read[SERVO_IDS[index]] for read in reads if SERVO_IDS[index] in read]
             ticks = [answer[table.POSITION] + answer[table.HOMING_OFFSET] for answer in answers]
             if not answers:
-                silent.append(name)
+                troubles.silent.append(name)
             elif len(ticks) < len(reads) or abs(shortest(ticks[1] - ticks[0])) > _AGREEMENT:
-                unclear.append(name)
-            elif self.stage is not Stage.DONE and all(answer[table.TORQUE_ENABLE] for answer in answers):
-                self.stage, self.calibration = Stage.SUPPORT, None
+                troubles.unclear.append(name)
             else:
                 self._take(index, ticks[1])
-        return tuple(silent), tuple(unclear)
+                if all(answer[table.TORQUE_ENABLE] for answer in answers):
+                    troubles.holding.append(name)
+        return troubles
 
     def _read_still(self) -> None:
         """A stage ends only on a fresh position of every joint."""
-        stage = self.stage
         for _ in range(3):
-            silent, unclear = self._read()
-            if self.stage is not stage:
+            silent, unclear, holding = self._read()
+            if holding and self.stage is not Stage.SUPPORT:
+                self._enter(Stage.SUPPORT)
                 raise _refusal("torque_came_on")
             if not silent and not unclear:
                 return
-        raise _refusal("silent", joints=silent) if silent else _refusal("moving", joints=unclear)
+        raise _refusal("silent" if silent else "moving", joints=tuple(silent or unclear))
 
     def _take(self, index: int, ticks: int) -> None:
         self._ticks[index] = ticks
@@ -208,7 +227,7 @@ class Calibrating:
             self._highs[index] = max(self._highs[index], turned)
 
     def _turned(self, index: int) -> int:
-        """Ticks from the reference pose. No stop is half a turn from it, so this undoes the encoder's wrap."""
+        """Ticks from the reference pose. No stop is half a turn from it, so this undoes the wrap."""
         return int(shortest(self._ticks[index] - self._reference[index]))
 
     def _sweeps(self) -> tuple[Sweep, ...]:
