@@ -61,6 +61,7 @@ def evaluate() -> None:
 )
 @click.option("--seed", type=click.IntRange(min=0), default=0, help="The first seed.")
 @perception_option
+@click.option("--emulated", is_flag=True, help="Through the serial driver and the emulated SO-101.")
 @jobs_option
 @out_option
 @json_option
@@ -69,18 +70,22 @@ def motion(
     episodes: int,
     seed: int,
     perception: str | None,
+    emulated: bool,
     jobs: int,
     out: Path | None,
     as_json: bool,
 ) -> int:
     """Picking, placing, stacking and recovering on random desks. Runs every suite unless some are named."""
-    from app.evaluation.motion import MotionReport, run_episode
-    from robot.evaluation.suites import SUITES
+    from app.evaluation.motion import MotionReport, run_emulated_episode, run_episode
+    from robot.evaluation.suites import SUITES, WITHOUT_SURPRISES
 
-    if unknown := [suite for suite in suites if suite not in SUITES]:
-        raise click.UsageError(f"There is no suite '{unknown[0]}'. Choose from {', '.join(SUITES)}.")
-    cases = [(suite, seed + index) for suite in dict.fromkeys(suites or SUITES) for index in range(episodes)]
-    run = partial(run_episode, by_camera=perception == "camera")
+    known = WITHOUT_SURPRISES if emulated else tuple(SUITES)
+    if unknown := [suite for suite in suites if suite not in known]:
+        raise click.UsageError(f"There is no suite '{unknown[0]}'. Choose from {', '.join(known)}.")
+    if emulated and perception == "camera":
+        raise click.UsageError("The emulated arm has no camera. Leave out --perception or --emulated.")
+    cases = [(suite, seed + index) for suite in dict.fromkeys(suites or known) for index in range(episodes)]
+    run = run_emulated_episode if emulated else partial(run_episode, by_camera=perception == "camera")
     return measure("motion", run, cases, lambda scores: MotionReport.of(scores, seed), jobs, out, as_json)
 
 

@@ -11,12 +11,23 @@ from dataclasses import asdict, dataclass
 
 from app.core.assembly import headless_companion
 from app.core.turn import Turn
+from app.core.wording import Wording
+from app.evaluation.emulated import wired
 from app.evaluation.tables import table
+from app.storage.settings import RealArmSettings
+from robot.arm.emulator.assembly import Setup, Variant
+from robot.arm.emulator.emulator import Emulator
+from robot.arm.hardware.calibration import Connection
 from robot.arm.local import LocalArm
 from robot.arm.motion import TICK
 from robot.evaluation.judge import Grade, Judge
 from robot.evaluation.suites import VERSION, episode_for
 from robot.evaluation.upsets import Meddler
+from robot.phrase import Language
+from robot.tasks.outcome import Status
+
+CORRUPT_RATE = 0.02  # of the emulated servos' replies
+_SETUPS = (Setup.CALIBRATED, Setup.LEROBOT)  # the second sags twice as much, and grips half as hard
 
 
 @dataclass(frozen=True)
@@ -49,6 +60,28 @@ def run_episode(suite: str, seed: int, *, by_camera: bool = False) -> Score:
     judgement = judge.judge(episode.expect, turn.status)
     if meddler and not meddler.has_acted and judgement.grade is Grade.RIGHT:
         raise RuntimeError(f"{suite} seed {seed} ended before it was upset, so it shows nothing")
+    return Score(suite, seed, judgement.grade, judgement.why, turn.reply, round(arm.ticks * TICK, 2))
+
+
+def run_emulated_episode(suite: str, seed: int) -> Score:
+    """Through the serial driver, on a desk laid out by hand. The arm starts folded, with its motors off."""
+    episode = episode_for(suite, seed)
+    emulator = Emulator(episode.things, seed=seed, variant=Variant(_SETUPS[seed % len(_SETUPS)]))
+    emulator.faults.corrupt_rate = CORRUPT_RATE
+    arm = LocalArm(episode.things)
+    companion = headless_companion(arm)
+    judge = Judge(emulator.simulation, RealArmSettings().speed)
+    arm.after_tick.append(judge.watch)
+
+    async def converse(connection: Connection) -> Turn:
+        real_arm = companion.real_arm
+        if problem := await real_arm.connect(connection) or await real_arm.wake():
+            return Turn(episode.sentence, Status.FAILED, Wording(Language.ENGLISH).say(problem))
+        return await companion.say(episode.sentence, approve=True)
+
+    with wired(emulator, arm) as connection:
+        turn = asyncio.run(converse(connection))
+    judgement = judge.judge(episode.expect, turn.status)
     return Score(suite, seed, judgement.grade, judgement.why, turn.reply, round(arm.ticks * TICK, 2))
 
 

@@ -16,7 +16,7 @@ from robot.world.desk import Joints
 from robot.world.things import Point
 
 HOME: Joints = (0.0, -0.75, 0.35, 1.3, -1.522, 0.0)
-REST: Joints = (0.0, -1.72, 1.65, 1.2, -1.522, 0.0)
+REST: Joints = (0.0, -1.72, 1.62, 0.5, -1.522, 0.0)  # the hand stays clear of what is on the desk
 
 PAN_AXIS_X = 0.0388353
 SHOULDER_RADIUS, SHOULDER_HEIGHT = 0.0303992, 0.1166

@@ -121,6 +121,9 @@ SUITES: dict[str, Callable[[random.Random], Episode]] = {
     "mismatch": _mismatch,
 }
 
+# The others need a desk that can be seen, or change the simulated servos.
+WITHOUT_SURPRISES = ("easy", "wide", "shapes", "clutter", "tower", "tower4")
+
 
 def episode_for(suite: str, seed: int) -> Episode:
     return SUITES[suite](random.Random(f"{suite}/{seed}/v{VERSION}"))

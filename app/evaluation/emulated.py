@@ -1,0 +1,28 @@
+"""The emulated SO-101 as the real arm of a headless Companion, on its virtual time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from robot.arm.emulator.emulator import Emulator
+from robot.arm.emulator.url import stepped_port
+from robot.arm.hardware.calibration import ArmCalibration, Connection, JointCalibration
+from robot.arm.local import LocalArm
+from robot.arm.motion import TICK
+
+
+@contextmanager
+def wired(emulator: Emulator, arm: LocalArm) -> Iterator[Connection]:
+    """What to connect `arm` to. Meanwhile each of its ticks is one of the emulator's too."""
+
+    def step() -> None:
+        emulator.step(TICK)
+
+    calibration = ArmCalibration(tuple(JointCalibration(**each) for each in emulator.calibration.values()))
+    arm.after_tick.insert(0, step)
+    try:
+        with stepped_port(emulator) as url:
+            yield Connection(url, calibration)
+    finally:
+        arm.after_tick.remove(step)
