@@ -18,7 +18,7 @@ from robot.world.desk import Desk, Joints
 from robot.world.things import Thing
 
 # The forearm lies on the shoulder, and the hand is clear of what stands on the desk.
-FOLDED: Joints = (0.0, -1.74, 1.68, 0.3, 0.0, -0.15)
+FOLDED: Joints = (0.0, -1.738, 1.663, 0.31, 0.0, -0.15)
 
 _LOWEST_VOLTS = 3.0  # below this a servo's processor stops
 _OVERHEATED = 80.0  # °C

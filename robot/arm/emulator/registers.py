@@ -1,4 +1,4 @@
-"""The STS3215's control table, as the servo sees it. The driver has its own, so that each checks the other."""
+"""The STS3215's control table. The driver has its own, so that each checks the other."""
 
 from __future__ import annotations
 

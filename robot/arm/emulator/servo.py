@@ -11,7 +11,7 @@ from robot.arm.emulator.registers import TICKS_PER_TURN, Alarm, Register
 
 ROOM_TEMPERATURE = 28.0  # °C inside an idle servo
 
-_DUTY_PER_RADIAN = 0.326  # for each unit of P: a 12 V servo at P 32 sags 2.2° under 15 kg cm
+_DUTY_PER_RADIAN = 0.35  # for each unit of P: a 12 V servo at P 32 sags 2.2° under 15 kg cm
 _DUTY_PER_SPEED = 0.009  # s/rad for each unit of D
 _TOP_SPEED = 3400.0  # ticks/s
 _STILL = 10.0  # ticks/s
