@@ -13,7 +13,7 @@ import click
 
 from app.core.wording import Wording, terminal_language
 from robot.arm.feetech.errors import BusError
-from robot.arm.hardware.calibrating import Calibrating, Sample, Stage
+from robot.arm.hardware.calibrating import Calibrating, Sample, Stage, named
 from robot.arm.hardware.calibration import ArmCalibration, CalibrationError
 from robot.arm.so101 import So101
 from robot.phrase import Phrase
@@ -34,20 +34,19 @@ def text(key: str, /, **values: object) -> str:
 def guide(procedure: Calibrating) -> ArmCalibration:
     """Returns once the servos store it. Raises BusError, CalibrationError, or Abort if the user gives up."""
     if silent := procedure.sample().silent:
-        raise CalibrationError(Phrase("arm_calibration.command.no_answer", joints=silent))
-    has_tried_saving = False  # from then on, the refusals have said what the servos hold
+        raise CalibrationError(Phrase("arm_calibration.command.no_answer", joints=named(silent)))
+    has_failed_saving = False  # if so, that refusal has said what the servos hold
     try:
         while procedure.stage is not Stage.DONE or procedure.calibration is None:
             answer = _ask(procedure)
             if answer in ("b", "back"):
                 procedure.back()
-            elif not answer:
-                has_tried_saving |= procedure.stage is Stage.CONFIRM
-                if refusal := procedure.advance():
-                    click.secho(say(refusal), fg="yellow")
+            elif not answer and (refusal := procedure.advance()):
+                has_failed_saving |= procedure.stage is Stage.CONFIRM
+                click.secho(say(refusal), fg="yellow")
     except (KeyboardInterrupt, EOFError, BusError) as error:
         procedure.cancel()
-        if not has_tried_saving:
+        if not has_failed_saving:
             click.echo(f"\n{text('unchanged')}")
         if isinstance(error, BusError):
             raise

@@ -7,6 +7,7 @@ then a crash, a pulled cable or a cancellation leaves the old calibration as it 
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
@@ -28,6 +29,7 @@ from robot.arm.hardware.calibration import (
     shortest,
     write_calibration,
 )
+from robot.arm.hardware.findings import joint_phrase
 from robot.arm.hardware.plausibility import TRAVELS, Doubts, degrees
 from robot.arm.so101 import ROLL_AT_ZERO, So101
 from robot.phrase import Phrase
@@ -217,7 +219,7 @@ class Calibrating:
                 raise _refusal("torque_came_on")
             if not silent and not unclear:
                 return
-        raise _refusal("silent" if silent else "moving", joints=tuple(silent or unclear))
+        raise _refusal("silent" if silent else "moving", joints=named(silent or unclear))
 
     def _take(self, index: int, ticks: int) -> None:
         self._ticks[index] = ticks
@@ -239,9 +241,9 @@ class Calibrating:
 
     def _check_sweep(self) -> None:
         pairs = list(zip(self._sweeps(), TRAVELS, strict=False))
-        if wide := tuple(sweep.joint for sweep, travel in pairs if sweep.span > travel.most):
+        if wide := named(sweep.joint for sweep, travel in pairs if sweep.span > travel.most):
             raise _refusal("too_wide", joints=wide)
-        if short := tuple(sweep.joint for sweep, travel in pairs if sweep.span < travel.least):
+        if short := named(sweep.joint for sweep, travel in pairs if sweep.span < travel.least):
             raise _refusal("not_swept", joints=short)
 
     def _arm_joints(self) -> list[JointCalibration]:
@@ -285,6 +287,11 @@ class Calibrating:
         if self.calibration.joints[GRIPPER].drive_mode:
             found[So101.joint_names[GRIPPER]] = (Phrase("arm_calibration.doubt.mirrored"),)
         return found
+
+
+def named(joints: Iterable[str]) -> tuple[Phrase, ...]:
+    """Joints as the user knows them, for a sentence."""
+    return tuple(joint_phrase(SERVO_IDS[So101.joint_names.index(joint)]) for joint in joints)
 
 
 def _refusal(key: str, /, **values: object) -> CalibrationError:

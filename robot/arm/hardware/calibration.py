@@ -15,6 +15,7 @@ from robot.arm.feetech import table
 from robot.arm.feetech.bus import ServoBus
 from robot.arm.feetech.errors import BusError
 from robot.arm.feetech.table import TICKS_PER_TURN, Register
+from robot.arm.hardware.findings import joint_phrase
 from robot.arm.so101 import So101
 from robot.phrase import Phrase
 from robot.world.desk import Joints
@@ -172,7 +173,8 @@ def refresh_goals(bus: ServoBus) -> None:
     for id_ in SERVO_IDS:
         if bus.read(id_, table.TORQUE_ENABLE):
             continue
-        limit = bus.read(id_, table.TORQUE_LIMIT)
+        # A limit of zero is left from an attempt that was cut short.
+        limit = bus.read(id_, table.TORQUE_LIMIT) or bus.read(id_, table.MAX_TORQUE)
         try:
             bus.write(id_, table.TORQUE_LIMIT, 0)
             bus.write(id_, table.GOAL_POSITION, bus.read(id_, table.POSITION))
@@ -191,7 +193,7 @@ def _store(bus: ServoBus, servo_id: int, values: Mapping[Register, int]) -> None
         for register, value in values.items():
             bus.write(servo_id, register, value)
     if any(bus.read(servo_id, register) != value for register, value in values.items()):
-        raise CalibrationError(Phrase("arm_calibration.write.not_kept", joint=_name(servo_id)))
+        raise CalibrationError(Phrase("arm_calibration.write.not_kept", joint=joint_phrase(servo_id)))
 
 
 def _restore(bus: ServoBus, old: Mapping[int, Mapping[Register, int]], cause: Phrase) -> None:
@@ -201,12 +203,8 @@ def _restore(bus: ServoBus, old: Mapping[int, Mapping[Register, int]], cause: Ph
         try:
             _store(bus, servo_id, values)
         except (BusError, CalibrationError):
-            lost.append(_name(servo_id))
+            lost.append(joint_phrase(servo_id))
     with suppress(BusError):  # the failure that is being reported already says what is wrong with the bus
         refresh_goals(bus)
     if lost:
         raise CalibrationError(Phrase("arm_calibration.write.not_restored", cause=cause, joints=tuple(lost)))
-
-
-def _name(servo_id: int) -> str:
-    return So101.joint_names[SERVO_IDS.index(servo_id)]
