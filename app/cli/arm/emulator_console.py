@@ -98,8 +98,8 @@ class Console:
                 emulator.faults.volts = _number(volts, 0, _HIGHEST_VOLTS)
             case ["attach", joint]:
                 emulator.attach(*(IDS if joint == "all" else [joint_number(joint)]))
-            case ["corrupt" | "late" | "missing" as fault, share]:
-                setattr(emulator.faults, f"{fault}_rate", _number(share, 0, 1))
+            case ["corrupt" | "late" | "missing" as kind, share]:
+                setattr(emulator.faults, f"{kind}_rate", _number(share, 0, 1))
             case [word, joint] if word in _AFFLICTIONS:
                 fault, change = _AFFLICTIONS[word]
                 change(getattr(emulator.faults, fault), joint_number(joint))
@@ -122,6 +122,7 @@ class Console:
         return "ok"
 
     def _state(self) -> str:
+        self._emulator.step(0.0)  # the servos notice a fault that was only just typed
         desk = self._emulator.look()
         lines = [f"{'joint':<14} id  degrees  ticks   goal  torque   load   °C  alarms"]
         for name, angle, servo in zip(

@@ -60,6 +60,7 @@ class Emulator:
 
     def step(self, seconds: float) -> None:
         with self._lock:
+            self._apply_faults()
             self._wire.pass_time(seconds)
             timestep = self.simulation.model.opt.timestep
             steps = int((self._owed + seconds) / timestep + 1e-6)
@@ -149,7 +150,6 @@ class Emulator:
             listener()
 
     def _advance(self, steps: int, seconds: float) -> None:
-        self._apply_faults()
         drives = [
             each.drive(seconds) if number in self._powered else None for number, each in self.servos.items()
         ]
