@@ -9,7 +9,18 @@ from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from app.core.events import Activity, ActivityChanged
-from app.ui.controls import Button, Glyph, IconButton, Label, PlainLabel, column, discard, row, shortened
+from app.ui.controls import (
+    Button,
+    Glyph,
+    IconButton,
+    Label,
+    PlainLabel,
+    column,
+    discard,
+    restyle,
+    row,
+    shortened,
+)
 from app.ui.look.appearance import Appearance
 from app.ui.look.palette import Tone
 
@@ -18,7 +29,7 @@ _LONGEST_NOTICE = 600  # characters; the log has the whole text
 
 
 class HaltBanner(QFrame):
-    """Stays until the arm has been reset, or its control process restarted."""
+    """Stays until the arm has been reset or woken, or its control process restarted."""
 
     reset_wanted = Signal()
 
@@ -29,16 +40,25 @@ class HaltBanner(QFrame):
         self.detail = PlainLabel(wrap=True)
         self.button = Button(appearance, "halted.action", "primary", icon="reset", tone=Tone.ON_ACCENT)
         self.button.clicked.connect(self.reset_wanted)
+        # A button of its own, so that nothing which resets can switch the motors on.
+        self.wake_button = Button(
+            appearance, "arm.deed.wake.name", "primary", icon="power", tone=Tone.ON_ACCENT
+        )
         words = column(self.title, self.detail, spacing=0)
-        glyph = Glyph(appearance, "halt", Tone.DANGER, 24)
-        self.setLayout(row(glyph, words, self.button, spacing=12, margins=(14, 8, 10, 8)))
+        self._glyph = Glyph(appearance, "halt", Tone.DANGER, 24)
+        parts = (self._glyph, words, self.button, self.wake_button)
+        self.setLayout(row(*parts, spacing=12, margins=(14, 8, 10, 8)))
 
     def show_activity(self, change: ActivityChanged) -> None:
         is_latched = change.activity in (Activity.HALTED, Activity.LOST)
         if is_latched:
             kind = "blind" if change.is_blind else change.activity
-            self.title.set_key(f"{kind}.title")
+            self.title.set_key("activity.limp" if change.is_limp else f"{kind}.title")
             self.button.set_key(f"{kind}.action")
+            self.button.setVisible(not change.is_limp)
+            self.wake_button.setVisible(change.is_limp)
+            self._glyph.set_icon(*(("rest", Tone.MUTED) if change.is_limp else ("halt", Tone.DANGER)))
+            restyle(self, "calm", change.is_limp)
             self.detail.setText(change.detail)
             QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, change.detail))
         self.setVisible(is_latched)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from app.core.events import Activity
+from app.ui.arm.banner import ArmBanner
 from app.ui.controls import (
     STRETCH,
     Action,
@@ -72,14 +73,13 @@ class Header(QWidget):
 
     def __init__(self, appearance: Appearance) -> None:
         super().__init__()
-        self._appearance = appearance
         self._is_closing = self._is_busy = self._is_thinking = False
         self.activity = Label(appearance, f"activity.{Activity.READY}", "pill")
-        self._simulation = Label(appearance, "header.simulation", "pill")
+        self.arm_banner = ArmBanner(appearance)
         self.capture = Label(appearance, "modes.sees_screen", "pill")
         self.capture.setProperty("capturing", True)
         self.capture.hide()
-        for pill in (self.activity, self._simulation, self.capture):
+        for pill in (self.activity, self.capture):
             pill.setFixedHeight(22)
 
         self.fold_button = IconButton(appearance, "header.hide_desk", "cube", shortcut="Ctrl+D")
@@ -101,17 +101,15 @@ class Header(QWidget):
 
         title = (Glyph(appearance, "deskhand", size=28), 2, PlainLabel("Deskhand", "brand"), 8)
         tools = (self.fold_button, self.side_button, self.shrink_button, self.settings_button, more_button)
-        pills = (self._simulation, self.activity, self.capture)
+        pills = (self.arm_banner, self.activity, self.capture)
         self.setLayout(row(*title, *pills, STRETCH, row(*tools, spacing=0), 6, self.stop_button, spacing=6))
         self.show_activity(Activity.READY)
-        self._translate()
-        appearance.language_changed.connect(self._translate)
 
-    def show_activity(self, activity: Activity) -> None:
+    def show_activity(self, activity: Activity, *, is_limp: bool = False) -> None:
         if self._is_closing:
             return  # parking is no task, so the Companion reports it as being ready
-        self.activity.set_key(f"activity.{activity}")
-        restyle(self.activity, "tone", _TONES[activity])
+        self.activity.set_key("activity.limp" if is_limp else f"activity.{activity}")
+        restyle(self.activity, "tone", Tone.TEXT if is_limp else _TONES[activity])
         self._is_busy = activity in _BUSY
         self.stop_button.keys.set_busy(self._is_busy or self._is_thinking)
 
@@ -124,6 +122,3 @@ class Header(QWidget):
         self.show_activity(Activity.MOVING)
         self.activity.set_key("activity.closing")
         self._is_closing = True
-
-    def _translate(self) -> None:
-        self._simulation.setToolTip(self._appearance.text("header.simulation_hint"))

@@ -16,6 +16,7 @@ from app.core.events import DeskChanged, Event
 from app.core.lab import Setup
 from app.storage import paths
 from app.storage.database import StorageError
+from app.ui.arm.wiring import ArmWiring
 from app.ui.camera.wiring import CameraWiring
 from app.ui.checklist.wiring import ChecklistWiring
 from app.ui.duties.wiring import DutiesWiring
@@ -35,7 +36,10 @@ log = logging.getLogger(__name__)
 
 
 class Session(QObject):
-    """Make it with the asyncio loop running, `show` it, wait for `quit_wanted`, then await `close`."""
+    """Make it with the asyncio loop running, `show` it, wait for `quit_wanted`, then await `close`.
+
+    Setting `quit_wanted` from outside, as a signal does, quits without asking anything.
+    """
 
     def __init__(self, startup: Startup) -> None:
         super().__init__()
@@ -53,6 +57,8 @@ class Session(QObject):
         self.window = MainWindow(self.appearance, self.preferences)
         parts = (self.window, self.companion, self.appearance, self.preferences, self._start)
         self.modes = ModesWiring(*parts)
+        self.arm = ArmWiring(*parts)
+        self._leaving: asyncio.Task[Any] | None = None
         self._connect()
         self._apply_settings()
 
@@ -90,9 +96,11 @@ class Session(QObject):
         self._remember(_LAYOUT_KEY, self.window.saved_layout())
         self._remember_mode()
         self._camera.close()
+        self.arm.deeds.call_off()
         self.window.show_closing()
         self.modes.show_closing()
         try:
+            await self.arm.close_wizards()
             await self.companion.close()
         finally:
             self._unsubscribe()
@@ -108,7 +116,9 @@ class Session(QObject):
 
     def _connect(self) -> None:
         window, companion = self.window, self.companion
-        window.quit_wanted.connect(self.quit_wanted.set)
+        window.quit_wanted.connect(self._quit)
+        window.header.stop_pressed.connect(self.arm.deeds.call_off)
+        self.modes.stopped.connect(self.arm.deeds.call_off)
         window.header.stop_pressed.connect(companion.stop)
         window.header.clear_action.triggered.connect(self._offer_clearing)
         window.header.log_action.triggered.connect(self._open_log_folder)
@@ -130,10 +140,21 @@ class Session(QObject):
         self.preferences.changed.connect(self._apply_settings)
         self.preferences.not_saved.connect(self._report_unsaved)
 
+    def _quit(self) -> None:
+        if self.companion.real_arm.status is None:
+            self.quit_wanted.set()
+        elif self._leaving is None or self._leaving.done():
+            self._leaving = self._start(self._leave_real_arm())
+
+    async def _leave_real_arm(self) -> None:
+        if await self.arm.deeds.leave_to_quit():
+            self.quit_wanted.set()
+
     def _show_event(self, event: Event) -> None:
         try:
             self.window.show_event(event)
             self.modes.show_event(event)
+            self.arm.show_event(event)
         except Exception as error:  # the Companion would only log it, and the arm would go on unseen
             asyncio.get_running_loop().call_exception_handler(
                 {"message": "Event not shown", "exception": error}

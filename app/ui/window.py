@@ -81,7 +81,9 @@ class MainWindow(QWidget):
         self.viewport.problem.connect(self.notices.tell)
         QShortcut(QKeySequence("Ctrl+L"), self).activated.connect(self.chat.composer.field.setFocus)
         QShortcut(QKeySequence("Ctrl+P"), self).activated.connect(self.chat.composer.preview_only.toggle)
-        QShortcut(QKeySequence("Ctrl+R"), self.halt_banner).activated.connect(self.halt_banner.button.click)
+        QShortcut(QKeySequence("Ctrl+R"), self.halt_banner.button).activated.connect(
+            self.halt_banner.button.click
+        )
         appearance.language_changed.connect(self._name_selection)
         self.chat.composer.field.setFocus()
 
@@ -113,8 +115,10 @@ class MainWindow(QWidget):
                 self.viewport.set_selected(thing_id)
                 self.side.lab.editor.show_selection(thing_id)
                 self._name_selection()
+            case events.RealArmChanged(status):
+                self.header.arm_banner.show_torque(status.torque if status else None)
             case events.ActivityChanged(activity):
-                self.header.show_activity(activity)
+                self.header.show_activity(activity, is_limp=event.is_limp)
                 self.halt_banner.show_activity(event)
                 self._appearance.hold_changes(activity is events.Activity.MOVING)
             case events.WatchingChanged(sees_screen=sees_screen):
@@ -139,6 +143,14 @@ class MainWindow(QWidget):
             self.needed.emit()
         self.side.tabs[tab].setChecked(True)
         self.fold_side(False)
+
+    def open_objects(self) -> None:
+        self.open_side("lab")
+        self.side.lab.segments.buttons["objects"].setChecked(True)
+
+    def open_camera(self) -> None:
+        self.fold_desk(False)
+        self.desk_panel.views.buttons["camera"].setChecked(True)
 
     def fold_desk(self, is_folded: bool) -> None:
         self.desk_panel.setVisible(not is_folded)
@@ -222,6 +234,7 @@ class MainWindow(QWidget):
 
     def _connect_side(self) -> None:
         self.header.side_button.clicked.connect(lambda: self.fold_side(not self.side.isHidden()))
+        self.header.arm_banner.clicked.connect(lambda: self.open_side("arm"))
         self.side.fold_button.clicked.connect(lambda: self.fold_side(True))
         for tab, keys in TABS.items():
             self.desk_panel.side_buttons[tab].clicked.connect(lambda _=False, tab=tab: self._enter_side(tab))

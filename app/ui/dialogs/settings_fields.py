@@ -6,11 +6,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QFocusEvent, QHideEvent
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QFocusEvent, QHideEvent, QWheelEvent
+from PySide6.QtWidgets import QPlainTextEdit, QSlider, QWidget
 
 from app.core.wording import Wording
-from app.ui.controls import STRETCH, PhraseLabel, Switch, column, restyle, row
+from app.ui.controls import STRETCH, PhraseLabel, PlainLabel, Switch, column, restyle, row
 from app.ui.fields import NumberField, TextField
 from app.ui.look.appearance import Appearance
 from app.ui.preferences import Preferences
@@ -19,6 +20,7 @@ from robot.phrase import Phrase
 
 _NUMBER_WIDTH, _TEXT_WIDTH, _NOTES_HEIGHT = 80, 200, 64  # px
 _LONGEST_TEXT = 60  # characters
+_SPEED_STEPS = 10  # slider positions per rad/s
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class Setting:
         return getattr(getattr(self.preferences.settings, self.section), self.name)
 
     @property
-    def limits(self) -> tuple[int, int]:
+    def limits(self) -> tuple[float, float]:
         """Of a number, as the settings file allows them."""
         section = type(getattr(self.preferences.settings, self.section))
         lowest, highest = section.model_fields[self.name].metadata
@@ -65,6 +67,35 @@ class SettingNumber(NumberField):
         self.setKeyboardTracking(False)  # on the way to 30, 3 must not take effect
         self.setValue(setting.value)
         self.valueChanged.connect(lambda value: setting.change(round(value)))
+
+
+class _Slider(QSlider):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling a page must not change an arm's speed
+
+
+class SpeedSlider(QWidget):
+    """In rad/s. It follows its setting, which another slider may change too."""
+
+    def __init__(self, appearance: Appearance, key: str, setting: Setting) -> None:
+        super().__init__()
+        self._appearance, self._key, self._setting = appearance, key, setting
+        self.slider = _Slider(Qt.Orientation.Horizontal)
+        self.slider.setRange(*(round(limit * _SPEED_STEPS) for limit in setting.limits))
+        self.slider.setPageStep(2)
+        self._reading = PlainLabel(style="strong")
+        self.setLayout(row(self.slider, self._reading, spacing=16))
+        self._follow()
+        self.slider.valueChanged.connect(lambda position: setting.change(position / _SPEED_STEPS))
+        setting.preferences.changed.connect(self._follow)
+        appearance.language_changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        speed = self._setting.value
+        with QSignalBlocker(self.slider):  # a value from the file may lie between two positions
+            self.slider.setValue(round(speed * _SPEED_STEPS))
+        self._reading.setText(self._appearance.text("settings.speed.reading", speed=f"{speed:.1f}"))
+        self.slider.setAccessibleName(self._appearance.text(f"{self._key}.name"))
 
 
 class SettingText(QWidget):

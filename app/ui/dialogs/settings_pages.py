@@ -5,17 +5,16 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QGridLayout, QLayout, QSlider, QWidget
+from PySide6.QtWidgets import QFileDialog, QGridLayout, QLayout, QWidget
 
 from app.ui.controls import STRETCH, Button, Label, PlainLabel, Switch, column, row
 from app.ui.dialogs.chooser import Chooser
+from app.ui.dialogs.settings_fields import Setting, SpeedSlider
 from app.ui.fields import Segments
 from app.ui.look.appearance import Appearance
 from app.ui.preferences import Preferences
 from app.ui.viewport import check_skin_folder
 
-_SLOWEST, _FASTEST = 0.2, 2.0  # rad/s, as the settings allow
-_SPEED_STEPS = 10  # slider positions per rad/s
 _FIELD_HEIGHT = 32  # px, as in the style sheet
 
 
@@ -106,22 +105,14 @@ class ViewPage(QWidget):
 class ArmPage(QWidget):
     def __init__(self, appearance: Appearance, preferences: Preferences) -> None:
         super().__init__()
-        self._appearance, self._preferences = appearance, preferences
-        self.speed = QSlider(Qt.Orientation.Horizontal)
-        self.speed.setRange(round(_SLOWEST * _SPEED_STEPS), round(_FASTEST * _SPEED_STEPS))
-        self.speed.setPageStep(2)
-        self.speed.setValue(round(preferences.settings.arm.speed * _SPEED_STEPS))
-        self.speed.valueChanged.connect(self._change_speed)
-        self._reading = PlainLabel(style="strong")
-        self.setLayout(setting(appearance, "settings.speed", row(self.speed, self._reading, spacing=16)))
-        self._translate()
-        appearance.language_changed.connect(self._translate)
-
-    def _change_speed(self, position: int) -> None:
-        self._preferences.change("arm", speed=position / _SPEED_STEPS)
-        self._translate()
-
-    def _translate(self) -> None:
-        speed = f"{self._preferences.settings.arm.speed:.1f}"
-        self._reading.setText(self._appearance.text("settings.speed.reading", speed=speed))
-        self.speed.setAccessibleName(self._appearance.text("settings.speed.name"))
+        self.speed = SpeedSlider(appearance, "settings.speed", Setting(preferences, "arm", "speed"))
+        self.real_speed = SpeedSlider(
+            appearance, "settings.real_speed", Setting(preferences, "real_arm", "speed")
+        )
+        self.setLayout(
+            column(
+                setting(appearance, "settings.speed", self.speed),
+                setting(appearance, "settings.real_speed", self.real_speed),
+                spacing=22,
+            )
+        )

@@ -23,6 +23,7 @@ class Tone(StrEnum):
     DANGER = "danger"
     ON_ACCENT = "on_accent"
     ON_STOP = "on_stop"
+    ON_REAL = "on_real"
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,8 @@ class Palette:
     stop_hover: str = "#b62222"
     on_stop: str = "#ffffff"
     capture: str = "#7638d8"  # only for: the screen is being watched
+    real: str = "#ffc21f"  # only for: the arm is a real one
+    on_real: str = "#19232a"
 
     def color_of(self, tone: Tone) -> str:
         return str(getattr(self, tone))

@@ -6,7 +6,7 @@ import random
 from dataclasses import replace
 
 from PySide6.QtCore import QEasingCurve, QPoint, QPointF, QRectF, Qt, QTimer, QVariantAnimation, Signal
-from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter, QPaintEvent, QRegion, QShowEvent
+from PySide6.QtGui import QColor, QHideEvent, QMouseEvent, QPainter, QPaintEvent, QRegion, QShowEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from app.core.events import Activity
@@ -90,17 +90,20 @@ class Ball(QWidget):
             parts.append(face.BADGE.toRect())
         if self.signs.is_quiet:
             parts.append(face.MOON.toRect())
-        region = QRegion()
+        region = QRegion(face.TAG.toRect())
         for part in parts:
             region += disc(part.width()).translated(part.topLeft())
         return region
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        signs = self.signs
+        signs, palette = self.signs, self._appearance.palette
+        paper, ink = (palette.real, palette.on_real) if signs.is_real else (palette.border, palette.text)
+        tag = self._appearance.text("arm.banner.real_tag" if signs.is_real else "arm.banner.simulation_tag")
         with QPainter(self) as painter:
             face.paint_face(
                 painter, signs.mood, self._pose, is_quiet=signs.is_quiet, has_shadow=self.has_shadow
             )
+            face.paint_tag(painter, tag, QColor(paper), QColor(ink))
 
     def showEvent(self, event: QShowEvent) -> None:
         self._await_frame()
@@ -145,7 +148,7 @@ class Ball(QWidget):
         restyle(button, "capturing", signs.sees_screen and not signs.is_watching_paused)
 
     def _await_frame(self) -> None:
-        if not self.isVisible() or self.signs.mood is Mood.HALTED:
+        if not self.isVisible() or self.signs.mood in (Mood.HALTED, Mood.LIMP):
             self._frames.stop()
         elif self._blink or self.signs.mood in _ANIMATED:
             self._frames.start(_FRAME_MS)
@@ -173,5 +176,8 @@ class Ball(QWidget):
 
     def _translate(self) -> None:
         words = self._appearance.text("modes.ball_name", state=self._appearance.text(self.signs.words_key))
+        arm = self._appearance.text("arm.banner.real" if self.signs.is_real else "arm.banner.simulation")
         self.setAccessibleName(words)
-        self.setToolTip(words)
+        self.setAccessibleDescription(arm)
+        self.setToolTip(f"{words} · {arm}")
+        self.update()

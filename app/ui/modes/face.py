@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QRadialGradient
+from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPen, QRadialGradient
 
 from app.ui.modes.mood import Mood
 
@@ -14,13 +14,18 @@ CENTRE = QPointF(50, 48)
 RADIUS = 42.0  # with the rim
 BADGE = QRectF(68, 3, 28, 28)
 MOON = QRectF(6, 5, 22, 22)
+TAG = QRectF(32, 81, 36, 17)  # between the two lower buttons
 RIM = QColor("#ffffff")  # sets it off from any wallpaper
 
 _INK = QColor("#0b2b30")
 _CUBE = QColor("#ffc857")
 _BLUSH = QColor(255, 178, 184, 235)
 _TEAL = ("#7aeed8", "#25bfab", "#0d8580")  # lit, middle, shaded
-_SKINS = {Mood.NEEDS_YOU: ("#ffeaa6", "#ffc545", "#e8921c"), Mood.HALTED: ("#ffc2b8", "#f2796d", "#c23f3c")}
+_SKINS = {
+    Mood.NEEDS_YOU: ("#ffeaa6", "#ffc545", "#e8921c"),
+    Mood.HALTED: ("#ffc2b8", "#f2796d", "#c23f3c"),
+    Mood.LIMP: ("#dcebf2", "#a3bfcc", "#6c8c9c"),
+}
 _EYES = (-14.0, 14.0)  # from the centre
 
 
@@ -52,6 +57,19 @@ def paint_face(painter: QPainter, mood: Mood, pose: Pose, *, is_quiet: bool, has
         _badge(painter, MOON)
         _moon(painter)
         painter.restore()
+
+
+def paint_tag(painter: QPainter, text: str, paper: QColor, ink: QColor) -> None:
+    """A word on the chin, for which arm obeys."""
+    _pen(painter, RIM, 1.5)
+    painter.setBrush(paper)
+    painter.drawRoundedRect(TAG.adjusted(0.75, 0.75, -0.75, -0.75), 5, 5)
+    font = painter.font()
+    font.setPixelSize(10)
+    font.setWeight(QFont.Weight.Bold)
+    painter.setFont(font)
+    painter.setPen(ink)
+    painter.drawText(TAG, Qt.AlignmentFlag.AlignCenter, text)
 
 
 def _fill(painter: QPainter, paint: QColor | QRadialGradient) -> None:
@@ -173,6 +191,15 @@ def _halted(painter: QPainter, pose: Pose) -> None:
     _line(painter, (-9, 14), (-4.5, 11.5), (0, 14), (4.5, 11.5), (9, 14))
 
 
+def _limp(painter: QPainter, pose: Pose) -> None:
+    """Asleep."""
+    _cheeks(painter)
+    for x in _EYES:
+        _arc(painter, x, -1, 7, 3.5, width=3.2)
+    _oval(painter, _INK, 0, 15, 3, 2.4)
+    _line(painter, (13, -27), (22, -27), (13, -17), (22, -17))
+
+
 def _badge(painter: QPainter, rect: QRectF) -> None:
     """Leaves the origin at its centre."""
     painter.translate(rect.center())
@@ -211,5 +238,6 @@ _FEATURES = {
     Mood.WATCHING: _watching,
     Mood.NEEDS_YOU: _needs_you,
     Mood.HALTED: _halted,
+    Mood.LIMP: _limp,
 }
 BADGED = {Mood.THINKING: _dots, Mood.MOVING: _gripper, Mood.NEEDS_YOU: _exclamation}

@@ -57,10 +57,13 @@ class Herald(QObject):
                 self.bubble.clear()
             case events.WatchingChanged(is_watching, sees_screen=sees_screen):
                 self.show_signs(is_watching=is_watching, sees_screen=sees_screen)
+            case events.RealArmChanged(status):
+                self.show_signs(is_real=status is not None)
+                self._floating.strip.arm_banner.show_torque(status.torque if status else None)
             case events.ActivityChanged(activity, detail):
                 if self._floating.ball.signs.activity in (Activity.HALTED, Activity.LOST):
                     self.bubble.clear()  # it told of the halt
-                self.show_signs(activity=activity)
+                self.show_signs(activity=activity, is_limp=event.is_limp)
                 if detail and self._switcher.mode in _WITHOUT_CHAT:
                     self.bubble.say(detail)
 

@@ -29,20 +29,21 @@ class BallMenu(QMenu):
         self.quiet_action.setCheckable(True)
         self.checklist_action = Action(appearance, "side.checklist", self, icon="checklist")
         self.watching_action = Action(appearance, "side.watching", self, icon="watching")
+        self.arm_action = Action(appearance, "side.arm", self, icon="arm")
         self.settings_action = Action(appearance, "settings.title", self, icon="settings")
         self.quit_action = Action(appearance, "header.quit", self, icon="quit")
 
         self.addActions(group.actions())
         self.addSeparator()
-        self.addActions(
-            [self.quiet_action, self.checklist_action, self.watching_action, self.settings_action]
-        )
+        panels = (self.checklist_action, self.watching_action, self.arm_action)
+        self.addActions([self.quiet_action, *panels, self.settings_action])
         self.addSeparator()
         self.addAction(self.quit_action)
         shortcuts = {
             self.modes[WindowMode.CLASSIC]: SHRINK_KEYS,
             self.checklist_action: TABS["checklist"],
             self.watching_action: TABS["watching"],
+            self.arm_action: TABS["arm"],
             self.settings_action: "Ctrl+,",
             self.quit_action: "Ctrl+Q",
         }

@@ -15,6 +15,7 @@ class Mood(StrEnum):
     WATCHING = auto()
     NEEDS_YOU = auto()
     HALTED = auto()
+    LIMP = auto()
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,8 @@ class Signs:
     """All that the ball shows."""
 
     activity: Activity = Activity.READY
+    is_real: bool = False  # the arm is
+    is_limp: bool = False  # that is why it is halted
     is_replying: bool = False  # a model is
     is_watching: bool = False
     is_watching_paused: bool = False
@@ -33,7 +36,7 @@ class Signs:
     @property
     def mood(self) -> Mood:
         """What concerns the arm comes first: an unread message never hides that it moves."""
-        if self.activity in (Activity.HALTED, Activity.LOST):
+        if self.activity in (Activity.HALTED, Activity.LOST) and not self.is_limp:
             return Mood.HALTED
         if self.activity is Activity.MOVING or self.is_closing:
             return Mood.MOVING
@@ -43,6 +46,8 @@ class Signs:
             return Mood.THINKING
         if self.has_unread:
             return Mood.NEEDS_YOU
+        if self.is_limp:
+            return Mood.LIMP
         return Mood.WATCHING if self.is_watching and not self.is_watching_paused else Mood.IDLE
 
     @property

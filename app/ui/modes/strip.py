@@ -5,6 +5,7 @@ from __future__ import annotations
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
+from app.ui.arm.banner import ArmBanner
 from app.ui.chat.attachment import Attachment, PictureChip
 from app.ui.chat.composer import MessageField
 from app.ui.controls import STRETCH, IconButton, Label, column, framed, restyle, row
@@ -12,7 +13,7 @@ from app.ui.look.appearance import Appearance
 from app.ui.look.palette import Tone
 from scheduler.conditions import WindowMode
 
-_INPUT_HEIGHT = 44  # px
+_INPUT_HEIGHT = 40  # px
 _THUMBNAIL_HEIGHT = 22  # px
 
 
@@ -25,6 +26,7 @@ class Strip(QWidget):
         self._other_mode = WindowMode.FULL
         self.state = Label(appearance, "modes.mood.idle", "strong")
         self.state.setMinimumWidth(1)
+        self.arm_banner = ArmBanner(appearance)
         self.hint = Label(appearance, "modes.hint", "hint", wrap=True)
 
         self.pin_button = IconButton(appearance, "modes.pin", "pin", "small")
@@ -61,7 +63,8 @@ class Strip(QWidget):
         tools = (self.pin_button, self.chat_button, self.classic_button, self.collapse_button)
         heading = row(4, self.state, STRETCH, *tools, spacing=4)
         self.hint.setContentsMargins(4, 0, 0, 0)
-        self.setLayout(column(STRETCH, heading, self._input, self.hint, STRETCH, spacing=6))
+        parts = (heading, self._input, self.hint, row(self.arm_banner, STRETCH))
+        self.setLayout(column(STRETCH, *parts, STRETCH, spacing=3))
         self._offer_sending()
         self._translate()
         appearance.language_changed.connect(self._translate)

@@ -20,6 +20,7 @@ from app.ui.window import MainWindow, bring_forward
 from scheduler.conditions import WindowMode
 
 _OPEN = (WindowMode.COMPACT, WindowMode.FULL)
+_WANT_READING = (Mood.NEEDS_YOU, Mood.HALTED, Mood.LIMP)
 _FOCUS_GRACE_MS = 150  # on its way between two of our windows, the focus is briefly nowhere
 
 _Coordinate = Annotated[int, Field(ge=-1_000_000, le=1_000_000)]
@@ -116,7 +117,7 @@ class Switcher(QObject):
         """Bring up the input, ready for typing."""
         if self.mode is not WindowMode.BALL:
             self.set_mode(self.mode)
-        elif self._opens_to_chat or self.floating.ball.signs.mood in (Mood.NEEDS_YOU, Mood.HALTED):
+        elif self._opens_to_chat or self.floating.ball.signs.mood in _WANT_READING:
             self.open_chat()
         else:
             self.set_mode(WindowMode.COMPACT)
@@ -156,6 +157,8 @@ class Switcher(QObject):
         attachment.chooser.fileSelected.connect(self.summon)
         menu.mode_wanted.connect(self.set_mode)
         menu.checklist_action.triggered.connect(lambda: window.open_side("checklist"))
+        menu.arm_action.triggered.connect(lambda: window.open_side("arm"))
+        floating.strip.arm_banner.clicked.connect(menu.arm_action.trigger)
         menu.watching_action.triggered.connect(lambda: window.open_side("watching"))
         menu.settings_action.triggered.connect(lambda: bring_forward(window.settings_dialog))
         menu.quit_action.triggered.connect(window.quit_wanted)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 
 from app.core.companion import Companion
 from app.core.events import ActivityChanged, Event
@@ -18,6 +18,8 @@ from scheduler.conditions import WindowMode
 
 
 class ModesWiring(QObject):
+    stopped = Signal()  # by the ball, the tray or the system-wide shortcut
+
     def __init__(
         self,
         window: MainWindow,
@@ -59,7 +61,7 @@ class ModesWiring(QObject):
     def show_event(self, event: Event) -> None:
         self.herald.show_event(event)
         if isinstance(event, ActivityChanged):
-            self.links.show_activity(event.activity)
+            self.links.show_activity(event.activity, is_limp=event.is_limp)
 
     def show_closing(self) -> None:
         self.herald.show_signs(is_closing=True)
@@ -74,6 +76,7 @@ class ModesWiring(QObject):
     def _stop(self) -> None:
         had_unread = self.switcher.floating.ball.signs.has_unread
         self._companion.stop()
+        self.stopped.emit()
         self.herald.show_signs(has_unread=had_unread)  # "nothing to stop" is an answer, not news
 
     def _tell_mode(self, mode: WindowMode) -> None:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QGridLayout, QLayout, QStackedWidget,
 from app.core.lab import LARGEST_SEED, Setup, Snapshot, roll_seed
 from app.core.trace import Trace
 from app.core.wording import catalogue
+from app.ui.arm.parts import Callout
 from app.ui.controls import STRETCH, Button, IconButton, Label, Part, column, row, shortened
 from app.ui.dialogs.chooser import Chooser
 from app.ui.fields import NumberField, Segments, scrolling
@@ -44,7 +45,8 @@ class LabPanel(QWidget):
         for page in (self.desks, self.editor):
             pages.addWidget(scrolling(column(page, STRETCH, spacing=0, margins=_MARGINS)))
         self.segments.chosen.connect(lambda name: pages.setCurrentIndex(_PAGES.index(name)))
-        self.setLayout(column(row(self.segments, margins=(12, 0, 12, 0)), pages, spacing=6))
+        self.note = Callout(appearance, "reason")  # on what the layout means to a real arm
+        self.setLayout(column(column(self.segments, self.note, margins=(12, 0, 12, 0)), pages, spacing=6))
 
 
 class DesksPage(QWidget):

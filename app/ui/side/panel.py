@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QButtonGroup, QFrame, QStackedWidget, QWidget
 
+from app.ui.arm.panel import ArmPanel
 from app.ui.checklist.panel import ChecklistPanel
 from app.ui.controls import STRETCH, IconButton, column, row
 from app.ui.duties.panel import DutiesPanel
@@ -23,6 +24,7 @@ TABS = {
     "watching": "Ctrl+I",
     "timeline": "Ctrl+T",
     "lab": "Ctrl+E",
+    "arm": "Ctrl+J",
 }
 _BESIDE_TABS = 50  # px: the margins, and the button that folds the panel
 
@@ -39,12 +41,14 @@ class SidePanel(QFrame):
         self.checklist = ChecklistPanel(appearance)
         self.duties = DutiesPanel(appearance)
         self.watching = WatchingPanel(appearance, preferences)
+        self.arm = ArmPanel(appearance)
         pages: dict[str, QWidget] = {
             "checklist": self.checklist,
             "duties": self.duties,
             "watching": self.watching,
             "timeline": self.timeline,
             "lab": self.lab,
+            "arm": self.arm,
         }
 
         self._pages = QStackedWidget()

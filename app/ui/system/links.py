@@ -86,8 +86,8 @@ class SystemLinks(QObject):
     def show_mode(self, mode: WindowMode) -> None:
         self.tray.show_mode(mode)
 
-    def show_activity(self, activity: Activity) -> None:
-        self.tray.show_activity(activity)
+    def show_activity(self, activity: Activity, *, is_limp: bool = False) -> None:
+        self.tray.show_activity(activity, is_limp=is_limp)
 
     def close(self) -> None:
         """Give back the keys and leave the tray. Later calls of any method do no harm."""

@@ -18,12 +18,14 @@ from app.ui.system.services import APPLICATION, Notifier
 from scheduler.conditions import WindowMode
 
 _SIZE, _BADGE_SIZE = 64, 42  # px
-_BADGES = {
+_LIMP = "limp"  # shown instead of the halt that it is
+_BADGES: dict[str, str] = {
     Activity.PLANNING: "badge-thinking",
     Activity.WAITING: "badge-waiting",
     Activity.MOVING: "badge-moving",
     Activity.HALTED: "badge-halted",
     Activity.LOST: "badge-halted",
+    _LIMP: "badge-limp",
 }
 
 
@@ -48,7 +50,7 @@ class Tray(QSystemTrayIcon):
     def __init__(self, appearance: Appearance, preferences: Preferences, parent: QObject) -> None:
         super().__init__(parent)
         self._appearance, self._preferences = appearance, preferences
-        self._activity = Activity.READY
+        self._activity: str = Activity.READY
         self.stop_action = Action(appearance, "tray.stop", self)
         self.summon_action = Action(appearance, "tray.summon", self)
         self.summon_action.triggered.connect(self.summon_wanted)
@@ -79,8 +81,8 @@ class Tray(QSystemTrayIcon):
     def show_mode(self, mode: WindowMode) -> None:
         self.mode_actions[mode].setChecked(True)
 
-    def show_activity(self, activity: Activity) -> None:
-        self._activity = activity
+    def show_activity(self, activity: Activity, *, is_limp: bool = False) -> None:
+        self._activity = _LIMP if is_limp else activity
         self._refresh()
 
     def _mode_action(self, mode: WindowMode) -> Action:

@@ -24,7 +24,7 @@ def test_text_has_the_contrast_that_wcag_aa_asks_for(palette):
         (ink, paper) for ink in ("text", "muted") for paper in ("canvas", "surface", "inset", "warning_soft")
     ]
     pairs += [(tone, f"{tone}_soft") for tone in ("accent", "success", "warning", "danger")]
-    pairs += [("on_accent", "accent"), ("on_stop", "stop")]
+    pairs += [("on_accent", "accent"), ("on_stop", "stop"), ("on_real", "real")]
     for pair in pairs:
         darker, lighter = sorted(luminance(getattr(palette, name)) for name in pair)
         assert (lighter + 0.05) / (darker + 0.05) >= 4.5, pair

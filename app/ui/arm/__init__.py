@@ -1,0 +1,1 @@
+"""The Arm tab: connecting a real arm, its health, and moving either arm by hand."""
