@@ -69,4 +69,16 @@ MIGRATIONS: list[Migration] = [
         """,
     ),
     ("ALTER TABLE messages ADD COLUMN has_picture INTEGER NOT NULL DEFAULT 0",),
+    (
+        """
+        CREATE TABLE poses (
+            id INTEGER PRIMARY KEY,
+            kind TEXT NOT NULL,  -- "pose" or "recording"
+            name TEXT NOT NULL,
+            seconds REAL NOT NULL,  -- apart, so that a list need not read every body
+            body TEXT NOT NULL,  -- joint names, their unit, the period and the postures, as JSON
+            UNIQUE (kind, name)
+        )
+        """,
+    ),
 ]
