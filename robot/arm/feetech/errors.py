@@ -14,6 +14,7 @@ else:
     import termios
 
     PORT_FAILURES: tuple[type[Exception], ...] = (OSError, termios.error)
+SETTING_FAILURES: tuple[type[Exception], ...] = (*PORT_FAILURES, ValueError, NotImplementedError)
 
 
 class BusError(Exception):

@@ -57,6 +57,19 @@ def sync_write(address: int, size: int, data: Mapping[int, bytes]) -> Packet:
     return Packet(BROADCAST, Instruction.SYNC_WRITE, bytes((address, size)) + shares)
 
 
+def has_slipped(packet: Packet, stream: bytes) -> bool:
+    """Whether what follows the packet in the stream shows that its checksum may be right only by chance.
+
+    One in 256 packets that gain or lose a byte still adds up, with its data shifted. A gain then leaves a
+    copy of the gained byte behind it, and a loss takes the first FF of the next header.
+    """
+    encoded = packet.encode()
+    end = stream.rfind(encoded) + len(encoded)
+    after = stream[end : end + 2]
+    # A zero is also what a line gives as it changes direction, so it proves nothing.
+    return not _HEADER.startswith(after) and after[0] != 0 and after[0] in encoded[4:]
+
+
 class Parser:
     """Finds the packets in a stream that arrives in pieces and may hold noise.
 

@@ -13,7 +13,7 @@ import serial
 from serial.tools.list_ports import comports
 
 from robot.arm.feetech.bus import ServoBus
-from robot.arm.feetech.errors import PORT_FAILURES, PortError, PortTrouble
+from robot.arm.feetech.errors import SETTING_FAILURES, PortError, PortTrouble
 from robot.arm.feetech.table import USUAL_BAUD_RATE
 from robot.phrase import Phrase
 
@@ -76,7 +76,7 @@ def open_bus(port_or_url: str, *, timeout: float = 0.05) -> ServoBus:
         port = serial.serial_for_url(
             port_or_url, USUAL_BAUD_RATE, timeout=timeout, write_timeout=_WRITE_TIMEOUT, exclusive=True
         )
-    except (*PORT_FAILURES, ValueError, NotImplementedError) as error:
+    except SETTING_FAILURES as error:
         raise _explained(port_or_url, error) from error
     return ServoBus(port)
 
@@ -115,7 +115,8 @@ def _open_files(process: Path) -> set[str]:
 
 
 def _explained(port: str, error: Exception) -> PortError:
-    cause = error.__context__ if isinstance(error, serial.SerialException) and error.__context__ else error
+    is_wrapped = isinstance(error, serial.SerialException) and error.errno is None
+    cause = (error.__context__ or error) if is_wrapped else error
     code = cause.args[0] if cause.args else None
     if "://" in port:
         is_network = isinstance(cause, OSError) and not isinstance(cause, serial.SerialException)

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
+from typing import cast
 
 import serial
 
-from robot.arm.feetech.errors import PORT_FAILURES, LinkError, PortError, PortTrouble
-from robot.arm.feetech.packets import BROADCAST, FRAMING, Packet, Parser
+from robot.arm.feetech.errors import PORT_FAILURES, SETTING_FAILURES, LinkError, PortError, PortTrouble
+from robot.arm.feetech.packets import BROADCAST, FRAMING, Packet, Parser, has_slipped
 
 _MOST_READS = 12  # for one request, so that a line that never falls silent cannot hold us
 _MOST_OVERHEARD = 4096  # bytes
@@ -20,7 +21,7 @@ class Wire:
     """Waits only through the port's time-out, and takes a short read to mean that it has run out."""
 
     def __init__(self, port: serial.SerialBase) -> None:
-        self._port = port
+        self._port = cast(serial.Serial, port)  # every port has these methods; only the base class lacks them
         self._sent: deque[Packet] = deque(maxlen=_ECHOES)
         self.name = str(port.port)
 
@@ -34,7 +35,7 @@ class Wire:
     def exchange(self, request: Packet, servo_ids: Collection[int], size: int) -> dict[int, Packet]:
         """The intact replies with `size` bytes of data that these servos give."""
         self.send(request)
-        parser, replies = Parser(), {}
+        parser, heard, replies = Parser(), b"", {}
         due = len(servo_ids) * (FRAMING + size)  # bytes
         with self._linked():
             for _ in range(_MOST_READS):
@@ -43,6 +44,7 @@ class Wire:
                 if not wanted:
                     break
                 data = self._port.read(wanted)
+                heard += data
                 due -= len(data)
                 for packet in parser.feed(data):
                     if packet.servo_id in servo_ids and len(packet.data) == size and packet not in self._sent:
@@ -51,7 +53,9 @@ class Wire:
                         due += FRAMING + len(packet.data)
                 if len(replies) == len(servo_ids) or len(data) < wanted:
                     break
-        return replies
+            if behind := self._port.in_waiting:
+                heard += self._port.read(behind)
+        return {servo_id: reply for servo_id, reply in replies.items() if not has_slipped(reply, heard)}
 
     def overhear(self, request: Packet) -> tuple[list[Packet], bool]:
         """Every reply within one whole time-out, and whether there was noise too."""
@@ -66,7 +70,7 @@ class Wire:
         before = self._port.baudrate
         try:
             self._port.baudrate = rate
-        except (*PORT_FAILURES, ValueError, NotImplementedError) as error:
+        except SETTING_FAILURES as error:
             # pyserial keeps a rate that was rejected. If the old one fails too, the port itself has gone.
             with self._linked(), suppress(ValueError):
                 self._port.baudrate = before

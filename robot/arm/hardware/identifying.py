@@ -1,4 +1,4 @@
-"""Tells arms apart by which one the user moves. It only reads: driving a joint to point one out can jam it."""
+"""Tells arms apart by which one the user moves. It only reads: driving a joint as a sign can jam it."""
 
 from __future__ import annotations
 
