@@ -88,10 +88,8 @@ class Companion:
         self._jobs = Jobs(bench, self._bulletin, self._traces, playbook, is_private=is_private)
         self.manual = ManualControl(arm, bench.stack, clock, database, self._bulletin)
         self.manual.on_change = self._update_activity
-        household = Household(
-            self._finish_all, self._park, lambda j: self.manual.go_to(j), self._on_other_arm
-        )
-        self.real_arm = RealArm(body, arm, household, database, self._bulletin, clock)
+        household = Household(self._finish_all, self._park, self._on_other_arm)
+        self.real_arm = RealArm(body, bench, household, database, self._bulletin)
         self._simulated_speed, self._real_speed = body.speed, RealArmSettings().speed  # rad/s
         self._sentry = Sentry(self.eyes, self._jobs)
         self._interpreter = Interpreter(playbook, clock)
@@ -112,7 +110,7 @@ class Companion:
         orders = Orders(self.duties, self.checklist, arm, clock)
         self._dispatcher = Dispatcher(arm, self._jobs, self._interpreter, orders, self.watch)
         self._shown = arm.desk
-        self._is_closing = self._is_parking = False
+        self._is_closing = False
         arm.on_change = self._on_arm_change
 
     @property
@@ -254,9 +252,10 @@ class Companion:
             self._notice(Phrase("control.nothing_to_stop"))
 
     def _stop_everything(self) -> bool:
-        if self._is_parking:
-            self._arm.stop()
-        return self._jobs.stop() | self.manual.stop() | self._stop_thinking() | self._is_parking
+        if self._is_closing:
+            self._arm.stop()  # it may be parking
+        had_arm = self._jobs.stop() | self.manual.stop() | self.real_arm.stop()
+        return had_arm | self._stop_thinking() | self._is_closing
 
     def _stop_thinking(self) -> bool:
         return sum(conversation.stop_thinking() for conversation in self._conversations.values()) > 0
@@ -350,7 +349,7 @@ class Companion:
 
     async def close(self, *, park_arm: bool = True) -> None:
         """End every task, park the arm and end control. A real arm that cannot be parked is left holding."""
-        self._is_closing = self._is_parking = True
+        self._is_closing = True
         try:
             await self.duties.close()
             await self._finish_all()
@@ -367,11 +366,7 @@ class Companion:
 
     async def _park(self) -> None:
         held, conversations = self.desk.held, self._conversations.values()
-        self._is_parking = True
-        try:
-            await park(self._arm, keep_off={name for each in conversations for name in each.focus.keep_off})
-        finally:
-            self._is_parking = self._is_closing
+        await park(self._arm, keep_off={name for each in conversations for name in each.focus.keep_off})
         if held is not None and self.desk.held is None:
             remark = Finding(Result.REMARK, Phrase("task.put_down_to_quit", thing=self.desk[held]))
             for conversation in conversations:
@@ -400,7 +395,7 @@ class Companion:
 
     def _update_activity(self) -> None:
         work = {job.card.current.progress for job in self._jobs}
-        work |= {Progress.RUNNING} if self.manual.is_busy else set()
+        work |= {Progress.RUNNING} if self.manual.is_busy or self.real_arm.is_busy else set()
         current = activity_of(self._arm.halt, work, self.language)
         if current != self.activity:
             self.activity = current

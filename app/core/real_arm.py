@@ -4,20 +4,23 @@ from __future__ import annotations
 
 import asyncio
 import math
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from app.core.bulletin import Bulletin
-from app.core.clock import Clock
 from app.core.events import RealArmChanged
+from app.core.job import Bench
 from app.storage.database import Database, StorageError
 from app.storage.rest_pose import keep_rest_pose, rest_pose
 from robot.arm.hardware.status import ArmStatus, Torque
-from robot.arm.kinematics import with_gripper
-from robot.arm.link import ArmLink, Body
+from robot.arm.link import Body
+from robot.manual.bounds import RefusedError
+from robot.manual.unfolding import way_to
 from robot.phrase import Phrase
 from robot.tasks.custody import explain
+from robot.tasks.stack import Ticket
 from robot.world.desk import Joints
 
 if TYPE_CHECKING:
@@ -33,7 +36,6 @@ class Household:
 
     end_work: Callable[[], Awaitable[None]]  # every task and manual move
     put_down: Callable[[], Awaitable[None]]  # whatever is in the hand
-    go_to: Callable[[Joints], Awaitable[Phrase | None]]  # by a clear route
     on_other_arm: Callable[[], None]
 
 
@@ -41,17 +43,12 @@ class RealArm:
     """A method that returns a Phrase did not get done, and the Phrase says why."""
 
     def __init__(
-        self,
-        body: Body,
-        arm: ArmLink,
-        household: Household,
-        database: Database,
-        bulletin: Bulletin,
-        clock: Clock,
+        self, body: Body, bench: Bench, household: Household, database: Database, bulletin: Bulletin
     ) -> None:
-        """`arm` is the same arm as `body`, with the desk that tasks go by."""
-        self._body, self._arm, self._household = body, arm, household
-        self._database, self._bulletin, self._clock = database, bulletin, clock
+        self.is_busy = False  # it is waking or folding the arm
+        self._body, self._bench, self._household = body, bench, household
+        self._arm = bench.arm  # the same, with the desk that tasks go by
+        self._database, self._bulletin = database, bulletin
         self._one_at_a_time = asyncio.Lock()
         self._told: ArmStatus | None = None
         self._told_at = -math.inf
@@ -73,15 +70,14 @@ class RealArm:
 
     async def hold(self) -> Phrase | None:
         """Switch the motors on where the arm is."""
+        if self.status is not None and self._body.halt is None:
+            return None  # it already does, and may be at work
         return await self._body.set_torque(True)
 
     async def wake(self) -> Phrase | None:
         """Switch the motors on and rise to the home pose."""
-        async with self._one_at_a_time:
-            if problem := await self.hold():
-                return problem
-            home, desk = self._arm.kinematics.home, self._arm.desk
-            return await self._household.go_to(with_gripper(home, desk.targets[-1]) if desk.held else home)
+        async with self._one_at_a_time, self._in_charge():
+            return await self.hold() or await self._go_to(self._arm.kinematics.home)
 
     async def go_limp(self) -> Phrase | None:
         """Switch the motors off where the arm is. Someone must be supporting it."""
@@ -117,25 +113,56 @@ class RealArm:
             return Phrase("real.rest.storage", cause=str(error))
         return None
 
+    def stop(self) -> bool:
+        """Halt the arm if it is being woken or folded. Returns whether it was."""
+        if self.is_busy:
+            self._arm.stop()
+        return self.is_busy
+
     def note_change(self) -> None:
         """Tell of a change of state at once, and of new numbers a few times a second."""
-        status, now = self.status, self._clock.monotonic()
+        status, now = self.status, self._bench.clock.monotonic()
         is_due = status != self._told and now - self._told_at >= _NEWS_INTERVAL
         if is_due or _state_of(status) != _state_of(self._told):
             self._told, self._told_at = status, now
             self._bulletin.publish(RealArmChanged(status))
 
     async def _rest(self) -> Phrase | None:
-        await self._household.end_work()
         if self.status is None or self.status.torque is Torque.OFF:
             return None
         try:
             pose = rest_pose(self._database, self._body.kinematics)
         except StorageError as error:
             return Phrase("real.rest.storage", cause=str(error))
-        if not self._is_at(pose) and (problem := await self._fold_to(pose)):
-            return problem
-        return await self._body.set_torque(False)
+        async with self._in_charge():
+            problem = None if self._is_at(pose) else await self._fold_to(pose)
+            return problem or await self._body.set_torque(False)
+
+    @asynccontextmanager
+    async def _in_charge(self) -> AsyncIterator[None]:
+        """Meanwhile tasks and duties wait."""
+        await self._household.end_work()
+        async with self._bench.stack.turn(Ticket()):
+            self.is_busy = True
+            self._bench.on_progress()
+            try:
+                yield
+            finally:
+                self.is_busy = False
+                self._bench.on_progress()
+
+    async def _go_to(self, pose: Joints) -> Phrase | None:
+        arm = self._arm
+        desk = await arm.look()
+        try:
+            motions = await asyncio.to_thread(way_to, arm.kinematics, desk, pose, arm.speed)
+        except RefusedError as error:
+            return error.reason
+        async with arm.engaged():
+            for motion in motions:
+                if not await arm.perform(motion, lambda _: False):
+                    return explain(arm.halt) if arm.halt else Phrase("real.cut_short")
+        return None
 
     async def _fold_to(self, pose: Joints) -> Phrase | None:
         if self._arm.halt is not None:
@@ -146,7 +173,7 @@ class RealArm:
             await self._household.put_down()
         if (held := self._arm.desk.held) is not None:
             return Phrase("real.rest.holding", thing=self._arm.desk[held])
-        if problem := await self._household.go_to(self._within_reach(pose)):
+        if problem := await self._go_to(self._within_reach(pose)):
             return problem
         return None if self._is_at(pose) else Phrase("real.rest.not_reached")
 

@@ -12,6 +12,10 @@ from robot.arm.local import LocalArm
 from robot.arm.motion import TICK
 
 
+def calibration_of(emulator: Emulator) -> ArmCalibration:
+    return ArmCalibration(tuple(JointCalibration(**each) for each in emulator.calibration.values()))
+
+
 @contextmanager
 def wired(emulator: Emulator, arm: LocalArm) -> Iterator[Connection]:
     """What to connect `arm` to. Meanwhile each of its ticks is one of the emulator's too."""
@@ -19,10 +23,9 @@ def wired(emulator: Emulator, arm: LocalArm) -> Iterator[Connection]:
     def step() -> None:
         emulator.step(TICK)
 
-    calibration = ArmCalibration(tuple(JointCalibration(**each) for each in emulator.calibration.values()))
     arm.after_tick.insert(0, step)
     try:
         with stepped_port(emulator) as url:
-            yield Connection(url, calibration)
+            yield Connection(url, calibration_of(emulator))
     finally:
         arm.after_tick.remove(step)

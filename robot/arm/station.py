@@ -67,12 +67,14 @@ class Station:
             self.control.steer(goal, source)
 
     def tick(self) -> None:
-        self.control.tick()
         if self.real is None:
+            self.control.tick()
             return
-        self.real.follow_hand()
+        self.real.servos.poll()
         if (hindrance := self.real.servos.hindrance) is not None and self.is_moving:
             self.control.abandon(hindrance)
+        self.control.tick()
+        self.real.follow_hand()
         if self.halt is not None or (not self.control.is_moving and self.real.is_at_rest):
             self._is_arriving = False
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -11,6 +12,8 @@ import numpy as np
 
 from robot.arm.kinematics import Kinematics
 from robot.arm.motion import Motion, Waypoint, blend
+from robot.arm.simulation.clearance import Approach
+from robot.arm.simulation.model import DESK_TOP
 from robot.manual.bounds import Bounds, RefusedError
 from robot.manual.routes import route_to
 from robot.world.desk import Desk, Joints
@@ -18,16 +21,23 @@ from robot.world.desk import Desk, Joints
 _LIFTS = (0.35, 0.7)  # rad
 
 
+class _WhileLifting(Bounds):
+    """By the model, a hand that lies on the desk may be well inside it. The guard sees that it only rises."""
+
+    def _room_for(self, near: Approach) -> float:
+        return -math.inf if near.owner == DESK_TOP else max(super()._room_for(near), 0.0)
+
+
 def way_to(arm: Kinematics, desk: Desk, posture: Joints, speed: float) -> list[Motion]:
-    """A clear route, after first lifting the hand if there is none from where it lies. Raises RefusedError."""
+    """A clear route, after lifting the hand if there is none from where it lies. Raises RefusedError."""
     bounds = Bounds(arm, desk)
     try:
         return [route_to(bounds, posture, speed)]
     except RefusedError:
+        while_lifting = _WhileLifting(arm, desk)
         for lifted in _lifted(arm, desk.targets):
             lift = blend(desk.targets, [Waypoint(lifted)], speed)
-            bounds.observe(desk)
-            if bounds.objection(lift.targets) is None and not _strikes_a_thing(bounds, lift):
+            if while_lifting.objection(lift.targets) is None:
                 bounds.observe(replace(desk, joints=lift.end, targets=lift.end))
                 with suppress(RefusedError):
                     return [lift, route_to(bounds, posture, speed)]
@@ -47,14 +57,3 @@ def _lifted(arm: Kinematics, start: Joints) -> Iterator[Joints]:
         lifted = tuple(np.clip(turned, np.minimum(low, start), np.maximum(high, start)).tolist())
         if np.count_nonzero(way) <= 2 and height(lifted) > height(start) + 0.02:
             yield lifted
-
-
-def _strikes_a_thing(bounds: Bounds, motion: Motion) -> bool:
-    """One that the hand does not already lie against."""
-
-    def touched(joints: Joints) -> set[str]:
-        near = bounds.clearance.approaches(bounds.desk, joints)
-        return {each.owner for each in near if each.distance < 0 and each.owner in bounds.desk}
-
-    at_first = touched(bounds.desk.targets)
-    return any(touched(row) - at_first for row in motion.targets.tolist())

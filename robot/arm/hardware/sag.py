@@ -2,29 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import deque
+
+import numpy as np
 
 from robot.arm.backend import Reading
 from robot.world.desk import Joints
+from robot.world.things import Array
 
 MOST_TRIM = 0.06  # rad; owners measure up to 0.045 under a heavy load
 _ARRIVED = 0.003  # rad, two ticks of the encoder
-_CREEPING = 0.002  # rad a tick; a joint that moves faster is still catching up by itself
-_GAIN = 0.35  # share of the error that is taken up each tick
+_CREEPING = 0.002  # rad a tick; a joint that moves faster has not come to rest
+_GAIN = 0.2  # share of the error that is taken up each tick
 _HEAVY = 0.5  # share of a servo's greatest torque; more than the arm's own weight asks for
+_LONGEST_LAG = 12  # ticks by which the arm may trail its targets
 _PATIENCE = 40  # ticks with the same targets, after which the trim stays as it is
 
 
 class Trim:
-    """An offset for each joint's goal, learnt whenever the targets stand still. It needs no model.
+    """An offset for each joint's goal, learnt from how far the arm strays from its path. It needs no model.
 
-    The gripper has none, as it grips by aiming past what it holds.
+    Trailing behind on the path is no error. The gripper has no offset, as it grips by aiming past things.
     """
 
-    def __init__(self, targets: Joints, goals: Sequence[float]) -> None:
+    def __init__(self, targets: Joints, goals: Joints) -> None:
         """`goals` are what the servos aim at now, so that taking over moves nothing."""
-        self._offsets = [_bounded(goal - target) for goal, target in zip(goals, targets[:-1], strict=False)]
-        self._targets = self._joints = targets
+        self._offsets = np.clip(np.subtract(goals, targets)[:-1], -MOST_TRIM, MOST_TRIM)
+        self._path = deque([targets] * _LONGEST_LAG, maxlen=_LONGEST_LAG)
+        self._joints = targets
         self._ticks_unchanged = _PATIENCE
         self._calm_ticks = 0
 
@@ -34,31 +39,31 @@ class Trim:
 
     def goals_for(self, targets: Joints, reading: Reading) -> Joints:
         """Call it once a tick."""
-        if targets != self._targets:
-            self._ticks_unchanged = self._calm_ticks = 0
-        elif self._ticks_unchanged < _PATIENCE:
-            self._ticks_unchanged += 1
-            self._calm_ticks = self._calm_ticks + 1 if self._learn(targets, reading) else 0
-        self._targets, self._joints = targets, reading.joints
-        return (
-            *(target + offset for target, offset in zip(targets, self._offsets, strict=False)),
-            targets[-1],
-        )
+        is_unchanged = targets == self._path[-1]
+        self._ticks_unchanged = self._ticks_unchanged + 1 if is_unchanged else 0
+        if self._ticks_unchanged < _PATIENCE:
+            is_still = np.abs(np.subtract(reading.joints, self._joints)).max() < _CREEPING
+            has_learnt = self._learn(
+                reading, np.array([targets] if is_still and is_unchanged else self._path)
+            )
+            self._calm_ticks = self._calm_ticks + 1 if is_unchanged and is_still and not has_learnt else 0
+        self._path.append(targets)
+        self._joints = reading.joints
+        return (*(self._offsets + targets[:-1]).tolist(), targets[-1])
 
-    def _learn(self, targets: Joints, reading: Reading) -> bool:
-        """Returns whether every joint is still, and as near to its target as it will get."""
-        is_still = [
-            abs(now - before) < _CREEPING for now, before in zip(reading.joints, self._joints, strict=True)
-        ]
-        before = list(self._offsets)
-        for index, offset in enumerate(before):
-            error = targets[index] - reading.joints[index]
-            # A joint that strains has met something, and must not be pushed harder against it.
-            would_strain = abs(reading.loads[index]) > _HEAVY and error * (offset + error) > 0
-            if is_still[index] and abs(error) > _ARRIVED and not would_strain:
-                self._offsets[index] = _bounded(offset + _GAIN * error)
-        return all(is_still) and self._offsets == before
+    def _learn(self, reading: Reading, path: Array) -> bool:
+        errors = _way_to(path[:, :-1], np.array(reading.joints[:-1]))
+        # A joint that strains has met something, and must not be pushed harder against it.
+        would_strain = (np.abs(reading.loads[:-1]) > _HEAVY) & (errors * (self._offsets + errors) > 0)
+        errors[would_strain | (np.abs(errors) < _ARRIVED)] = 0.0
+        before, self._offsets = self._offsets, np.clip(self._offsets + _GAIN * errors, -MOST_TRIM, MOST_TRIM)
+        return bool((self._offsets != before).any())
 
 
-def _bounded(offset: float) -> float:
-    return min(max(offset, -MOST_TRIM), MOST_TRIM)
+def _way_to(path: Array, point: Array) -> Array:
+    """From a point to the nearest one on the lines between the rows of `path`."""
+    legs = np.diff(path, axis=0, append=path[-1:])
+    shares = ((point - path) * legs).sum(axis=1) / np.maximum((legs**2).sum(axis=1), 1e-12)
+    ways = path + legs * np.clip(shares, 0, 1)[:, None] - point
+    shortest: Array = ways[(ways**2).sum(axis=1).argmin()]
+    return shortest

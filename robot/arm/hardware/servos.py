@@ -56,7 +56,8 @@ class Servos:
         is_limp = bool(self.feedback.limp) and self._cut_short.cause is Cause.FOUND_HOLDING
         return self.feedback.fault or (Halt(Cause.LIMP) if is_limp else self._cut_short)
 
-    def read(self) -> Reading:
+    def poll(self) -> None:
+        """Ask the servos. It comes before each tick, so that a fault is known before a motion goes on."""
         feedback = self.feedback
         feedback.poll()
         if self._trim is not None and (feedback.fault or feedback.limp):
@@ -64,7 +65,9 @@ class Servos:
         if self._trim is None and feedback.fault is None:
             is_gripping = self._names[GRIPPER] not in feedback.limp
             self.targets = with_gripper(self.joints, feedback.goals[-1]) if is_gripping else self.joints
-        return feedback.reading
+
+    def read(self) -> Reading:
+        return self.feedback.reading
 
     def write(self, targets: Joints) -> None:
         if self._trim is None or (bus := self.feedback.bus) is None:
@@ -96,7 +99,7 @@ class Servos:
 
     def switch_on(self) -> Phrase | None:
         """Hold where it is. Returns why not."""
-        self.read()
+        self.poll()
         if self._trim is not None:
             return None
         if (bus := self.feedback.bus) is None or self.feedback.fault is not None:
@@ -133,8 +136,8 @@ class Servos:
 
     def _read_back(self) -> None:
         """Twice, since a change for the worse is believed only the second time."""
-        self.read()
-        self.read()
+        self.poll()
+        self.poll()
 
     def _stand_by(self, why: Halt) -> None:
         self._trim, self._cut_short = None, why

@@ -158,7 +158,7 @@ async def test_closing_puts_down_what_is_held_and_parks():
     end = desk.arm.desk
     assert (await task).status is Status.CANCELLED
     assert end.is_on_desk(end["red_cube"])
-    assert desk.replies[-1] == "I put the red cube down before quitting."
+    assert desk.replies[-1] == "I put the red cube down before parking."
     assert end.joints == pytest.approx(desk.arm.kinematics.home, abs=0.01)
     assert (await desk.say("wave")).status is Status.REFUSED
 

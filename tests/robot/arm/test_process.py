@@ -9,9 +9,15 @@ import sys
 import time
 from itertools import islice
 
+import psutil
 import pytest
 
+from app.evaluation.emulated import calibration_of
 from robot.arm.control import BusyError
+from robot.arm.emulator.emulator import Emulator
+from robot.arm.emulator.serving import served
+from robot.arm.hardware.calibration import Connection
+from robot.arm.hardware.status import Torque
 from robot.arm.motion import Waypoint, blend
 from robot.arm.process import messages
 from robot.arm.process.client import ProcessArm
@@ -161,3 +167,29 @@ def test_a_second_motion_is_turned_away():
         assert arm.halt is None
 
     with_arm(scenario)
+
+
+def test_a_real_arm_holds_when_control_dies_and_is_taken_over_only_when_told():
+    emulator = Emulator(posture=HOME)
+    emulator.move_by_hand(HOME)
+
+    async def scenario(arm):
+        assert await arm.connect(Connection(port, calibration_of(emulator))) is None
+        assert arm.halt.cause is Cause.LIMP
+        assert await arm.set_torque(True) is None
+        emulator.let_go()
+        async with arm.engaged():
+            while arm.desk.joints[0] < 0.2 and arm.halt is None:
+                await arm.steer((1.0, *HOME[1:]))
+            psutil.Process(arm.pid).kill()
+            await arm.look()
+        assert (arm.halt.cause, arm.status.torque) == (Cause.CONTROL_LOST, Torque.UNKNOWN)
+        await arm.reset()
+        assert (arm.halt.cause, arm.status.torque) == (Cause.FOUND_HOLDING, Torque.ON)
+        await arm.reset()
+        assert await goes_home(arm)
+
+    with served(emulator) as port:
+        with_arm(scenario)
+    assert emulator.true_joints == pytest.approx(HOME, abs=0.03)
+    assert all(servo.has_torque for servo in emulator.servos.values())
