@@ -30,7 +30,7 @@ from robot.arm.hardware.calibration import (
     write_calibration,
 )
 from robot.arm.hardware.findings import joint_phrase
-from robot.arm.hardware.plausibility import TRAVELS, Doubts, degrees
+from robot.arm.hardware.plausibility import TRAVELS, Doubts, degrees, out_of_reach
 from robot.arm.so101 import ROLL_AT_ZERO, So101
 from robot.phrase import Phrase
 from robot.world.desk import Joints
@@ -134,9 +134,10 @@ class Calibrating:
         silent, _, holding = map(tuple, self._read())
         if self.stage in (Stage.SUPPORT, Stage.REFERENCE):
             return Sample(self.stage, silent=silent, holding=holding)
+        angles = self._angles()
         if self._given:
-            return Sample(self.stage, self._angles(), silent=silent, holding=holding)
-        return Sample(self.stage, self._angles(), self._sweeps(), silent, holding, self._doubts())
+            return Sample(self.stage, angles, (), silent, holding, out_of_reach(self._given, angles))
+        return Sample(self.stage, angles, self._sweeps(), silent, holding, self._doubts())
 
     def advance(self) -> Phrase | None:
         """The user has done what the stage asks. Returns why it cannot go on; it may then be tried again.

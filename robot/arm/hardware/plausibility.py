@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from robot.arm.hardware.calibration import (
 )
 from robot.arm.so101 import So101
 from robot.phrase import Phrase
+from robot.world.desk import Joints
 
 Doubts = dict[str, tuple[Phrase, ...]]  # by joint name; the sentences do not repeat it
 
@@ -39,6 +41,7 @@ TRAVELS = (
     Travel(80, 125, 170),
 )
 _BARELY = 20  # degrees that a joint may move while others are being swept
+_OVERTRAVEL = 15  # degrees by which a real stop may lie beyond a sound range
 
 
 def degrees(ticks: float) -> int:
@@ -54,6 +57,16 @@ def doubts(calibration: ArmCalibration) -> Doubts:
     """What is wrong with each joint that is suspect. Empty for a sound calibration."""
     found = {name: tuple(_doubts(calibration, index)) for index, name in enumerate(So101.joint_names)}
     return {name: reasons for name, reasons in found.items() if reasons}
+
+
+def out_of_reach(calibration: ArmCalibration, angles: Joints) -> Doubts:
+    """Joints that lie where this calibration says they cannot, as when it is another arm's."""
+    found: Doubts = {}
+    for name, angle, (low, high) in zip(So101.joint_names, angles, calibration.limits, strict=True):
+        beyond = round(math.degrees(max(low - angle, angle - high)))
+        if beyond > _OVERTRAVEL:
+            found[name] = (_doubt("beyond", beyond=beyond),)
+    return found
 
 
 def _doubts(calibration: ArmCalibration, index: int) -> Iterator[Phrase]:

@@ -10,7 +10,7 @@ from robot.arm.hardware.calibrating import POSTURES, REFERENCE_POSE, Calibrating
 from robot.arm.hardware.calibration import read_calibration
 from robot.arm.hardware.plausibility import doubts
 from robot.arm.so101 import So101
-from tests.robot.arm.hardware.calibration_helpers import SOUND, act_out, emulated, english, go_on
+from tests.robot.arm.hardware.calibration_helpers import SOUND, act_out, changed, emulated, english, go_on
 
 DEGREE = math.radians(1)
 
@@ -186,6 +186,18 @@ def test_a_given_calibration_is_shown_live_before_it_is_stored():
         assert (procedure.stage, read_calibration(bus) == SOUND) == (Stage.CONFIRM, False)
         assert procedure.advance() is None
         assert angles(emulator, read_calibration(bus)) == pytest.approx(shown)
+
+
+def test_another_arms_calibration_is_doubted_where_it_puts_a_joint_beyond_its_stop():
+    with emulated() as (_, bus):
+        own = read_calibration(bus)
+        refitted = changed("shoulder_lift", own, homing_offset=own.joints[1].homing_offset + 400)
+        for given, suspects in (own, []), (refitted, ["shoulder_lift"]):
+            procedure = Calibrating(bus, given)
+            assert procedure.advance() is None
+            found = procedure.sample().doubts
+            assert list(found) == suspects
+        assert "35° outside" in english(*found["shoulder_lift"])
 
 
 def test_no_pictured_posture_touches_the_desk():

@@ -114,7 +114,7 @@ def test_what_cannot_be_read_is_explained_in_one_line(tmp_path):
         (TEXT.replace('"id": 3,', ""), "elbow_flex has no id"),
         *((TEXT.replace("905", bad), "should be a whole number") for bad in ("9.5", "NaN", "true", '"a\\n"')),
         (TEXT.replace("905", "1e300"), "far too large"),
-        (legacy(FIRST, SECOND).replace("3100, ", ""), "start_pos should list"),
+        (legacy(FIRST, SECOND).replace("3100, ", ""), "homing_offset should list"),
     ):
         with pytest.raises(CalibrationError) as caught:
             read(tmp_path, content)
