@@ -36,6 +36,7 @@ class HaltBanner(QFrame):
     def __init__(self, appearance: Appearance) -> None:
         super().__init__()
         self.setObjectName("halt")
+        self._appearance = appearance
         self.title = Label(appearance, "halted.title", "strong")
         self.detail = PlainLabel(wrap=True)
         self.button = Button(appearance, "halted.action", "primary", icon="reset", tone=Tone.ON_ACCENT)
@@ -59,8 +60,8 @@ class HaltBanner(QFrame):
             self.wake_button.setVisible(change.is_limp)
             self._glyph.set_icon(*(("rest", Tone.MUTED) if change.is_limp else ("halt", Tone.DANGER)))
             restyle(self, "calm", change.is_limp)
-            self.detail.setText(change.detail)
-            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, change.detail))
+            self.detail.setText(self._appearance.text("limp.detail") if change.is_limp else change.detail)
+            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, self.detail.text()))
         self.setVisible(is_latched)
 
 

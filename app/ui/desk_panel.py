@@ -29,6 +29,7 @@ class DeskPanel(QFrame):
         self.setObjectName("card")
         self._appearance = appearance
         self._setup = Setup(DEFAULT_SCENE, ())
+        self._real_title: str | None = None
 
         self.title = PlainLabel(style="strong")
         self.title.setMinimumSize(1, 34)
@@ -60,9 +61,17 @@ class DeskPanel(QFrame):
 
     def show_setup(self, setup: Setup) -> None:
         self._setup = setup
-        title = title_of(setup, self._appearance)
+        appearance = self._appearance
+        title = appearance.text(self._real_title) if self._real_title else title_of(setup, appearance)
         self.title.setText(self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, _LONGEST_TITLE))
         self._fit_ways_in()
+
+    def show_real_desk(self, title_key: str | None) -> None:
+        """With a real arm the scene is only what is believed of its desk. None is for the simulated one."""
+        if title_key != self._real_title:
+            self._real_title = title_key
+            self.put_back_button.set_key("arm.lab.put_back" if title_key else "desk.put_back")
+            self.show_setup(self._setup)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

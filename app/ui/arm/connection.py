@@ -69,6 +69,11 @@ class ConnectionPage(QWidget):
             self.connect_hint.show_phrase(objection or Phrase("ui.arm.connect_hint"))
             return
         self.heading.set_key("arm.connected", port=status.port)
-        self.account.show_phrase(Phrase(f"ui.arm.torque.{status.torque if status.is_linked else 'silent'}"))
+        if not status.is_linked:
+            self.account.show_phrase(Phrase("ui.arm.torque.silent"))
+        elif situation.objection_to_anything:
+            self.account.show_phrase(Phrase("ui.arm.busy"))
+        else:
+            self.account.show_phrase(Phrase(f"ui.arm.torque.{status.torque}"))
         for button in self.deeds.values():
             button.show_situation(situation)

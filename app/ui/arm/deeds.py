@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from functools import cached_property
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
@@ -13,6 +12,7 @@ from PySide6.QtWidgets import QWidget
 from app.core.companion import Companion
 from app.ui.arm.prompt import Prompt
 from app.ui.arm.situation import Deed, Situation
+from app.ui.controls import discard
 from app.ui.look.appearance import Appearance
 from robot.phrase import Phrase
 
@@ -27,6 +27,7 @@ class Deeds(QObject):
     def __init__(self, appearance: Appearance, companion: Companion, window: QWidget) -> None:
         super().__init__(window)
         self.under_way: Deed | None = None
+        self.prompt: Prompt | None = None  # the open one
         self._appearance, self._companion, self._window = appearance, companion, window
         self._arm = companion.real_arm
         self._turn = asyncio.Lock()  # quitting waits for a deed that is under way
@@ -36,13 +37,9 @@ class Deeds(QObject):
         companion = self._companion
         return Situation(companion.activity, self._arm.status, companion.manual.state, self.under_way)
 
-    @cached_property
-    def prompt(self) -> Prompt:
-        return Prompt(self._appearance, self._window)
-
     def call_off(self) -> None:
         """Decline the open question or end the countdown, if there is one."""
-        if self.under_way is not None:
+        if self.prompt is not None:
             self.prompt.reject()
 
     async def do(self, deed: Deed) -> None:
@@ -69,9 +66,22 @@ class Deeds(QObject):
                 self.under_way = None
                 self.changed.emit()
 
+    @contextmanager
+    def _prompting(self, prompt: Prompt) -> Iterator[Prompt]:
+        self.prompt = prompt
+        try:
+            yield prompt
+        finally:
+            self.prompt = None
+            discard(prompt)
+
+    async def _ask(self, key: str, choices: Sequence[str], reason: Phrase | None = None) -> str | None:
+        with self._prompting(Prompt(self._appearance, self._window, key, choices, reason)) as prompt:
+            return await prompt.ask()
+
     async def _carry_out(self, deed: Deed) -> Phrase | None:
         match deed:
-            case Deed.WAKE if await self.prompt.ask("arm.ask.wake", ["yes"]):
+            case Deed.WAKE if await self._ask("arm.ask.wake", ["yes"]):
                 return await self._arm.wake()
             case Deed.GO_LIMP if await self._is_supported():
                 return await self._arm.go_limp()
@@ -88,16 +98,17 @@ class Deeds(QObject):
         return None
 
     async def _is_supported(self) -> bool:
-        choice = await self.prompt.ask("arm.ask.go_limp", ["now", "soon"])
+        choice = await self._ask("arm.ask.go_limp", ["now", "soon"])
         if choice == "soon":
-            return await self.prompt.count_down("arm.ask.countdown", COUNTDOWN_SECONDS, self._companion.clock)
+            with self._prompting(Prompt(self._appearance, self._window, "arm.ask.countdown")) as prompt:
+                return await prompt.count_down(COUNTDOWN_SECONDS, self._companion.clock)
         return choice == "now"
 
     async def _leave(self, question: str) -> bool:
         reason = await self._arm.disconnect()
         while reason is not None and (status := self._arm.status) is not None:
             choices = ["leave", "release"] if status.is_linked else ["leave"]
-            match await self.prompt.ask(question, choices, reason):
+            match await self._ask(question, choices, reason):
                 case "leave":
                     reason = await self._arm.disconnect(leave_holding=True)
                 case "release":

@@ -65,7 +65,9 @@ class HandsWiring(QObject):
 
     def _run(self, move: Awaitable[Phrase | None]) -> None:
         async def answer() -> None:
-            self.answered.emit(await move)
+            refusal = await move
+            if refusal is not None or not self._manual.is_busy:  # a repeat that was dropped is no answer
+                self.answered.emit(refusal)
 
         self._start(answer())
 

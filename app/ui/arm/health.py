@@ -43,7 +43,7 @@ class HealthPage(QWidget):
         self.cells = {joint: [PlainLabel(style="smallPrint") for _ in _READINGS] for joint in joints}
         grid = QGridLayout()
         grid.setContentsMargins(0, 0, 0, 0)
-        grid.setHorizontalSpacing(4)
+        grid.setHorizontalSpacing(8)
         grid.setVerticalSpacing(10)
         for place, reading in enumerate(_READINGS, start=1):
             heading = Label(appearance, f"arm.health.{reading}", "caption")

@@ -63,7 +63,7 @@ class Callout(QFrame):
 
 
 class DeedButton(QWidget):
-    """Under it is what it does or, while it is disabled, why it is."""
+    """Under it is what it does, or why it is disabled. A reason that they all share is left to the page."""
 
     wanted = Signal(object)  # its Deed
 
@@ -78,4 +78,5 @@ class DeedButton(QWidget):
     def show_situation(self, situation: Situation) -> None:
         objection = situation.objection_to(self._deed)
         object_to(self.button, objection, self._appearance)
-        self.hint.show_phrase(objection or Phrase(f"ui.arm.deed.{self._deed}.hint"))
+        own_objection = None if situation.objection_to_anything else objection
+        self.hint.show_phrase(own_objection or Phrase(f"ui.arm.deed.{self._deed}.hint"))

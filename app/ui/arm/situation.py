@@ -18,8 +18,8 @@ class Deed(StrEnum):
 
     WAKE = auto()
     HOLD = auto()
-    GO_LIMP = auto()
     REST = auto()
+    GO_LIMP = auto()
     REMEMBER = auto()
     DISCONNECT = auto()
 
@@ -38,6 +38,12 @@ class Situation:
         return Phrase("ui.arm.not_now.busy") if is_busy else None
 
     @property
+    def objection_to_anything(self) -> Phrase | None:
+        if self.status is not None and not self.status.is_linked:
+            return Phrase("ui.arm.not_now.silent")
+        return self.objection_to_connecting
+
+    @property
     def objection_to_moving(self) -> Phrase | None:
         """By hand. A jog is none, or a held button would be disabled by its own first step."""
         if self.status is not None and not self.status.is_linked:
@@ -51,14 +57,10 @@ class Situation:
     def objection_to(self, deed: Deed) -> Phrase | None:
         if self.status is None:
             return Phrase("ui.arm.not_now.simulated")
-        if self.under_way is not None:
-            return Phrase("ui.arm.not_now.busy")
-        if deed is Deed.DISCONNECT:
+        if deed is Deed.DISCONNECT and self.under_way is None:
             return None  # it ends the tasks itself, and asks if it cannot park
-        if not self.status.is_linked:
-            return Phrase("ui.arm.not_now.silent")
-        if self.activity.activity in _BUSY:
-            return Phrase("ui.arm.not_now.busy")
+        if objection := self.objection_to_anything:
+            return objection
         if deed in (Deed.GO_LIMP, Deed.REST) and self.status.torque is Torque.OFF:
             return Phrase("ui.arm.not_now.off_already")
         if deed is Deed.REMEMBER and self.status.torque is not Torque.OFF:

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
-from app.ui.arm.parts import Callout, DeedButton, object_to
+from app.ui.arm.parts import DeedButton, object_to
 from app.ui.arm.situation import Deed, Situation
 from app.ui.controls import Button, IconButton, Label, PhraseLabel, column, framed, row
 from app.ui.duties.parts import section
@@ -44,7 +44,8 @@ class Shelf(QWidget):
         self.rename_button = IconButton(appearance, f"{key}.rename", "item-edit", "square")
         self.delete_button = IconButton(appearance, f"{key}.delete", "trash", "square")
         buttons = row(self.run_button, self.rename_button, self.delete_button, spacing=6)
-        self.setLayout(column(self.list, buttons, spacing=5))
+        self.objection = PhraseLabel(appearance, "hint")
+        self.setLayout(column(self.list, buttons, self.objection, spacing=5))
         self.hide()
 
         self.run_button.clicked.connect(lambda: self.run_wanted.emit(self._current))
@@ -61,6 +62,7 @@ class Shelf(QWidget):
     def show_entries(self, entries: Mapping[str, str], objection: Phrase | None) -> None:
         """Names, each with a remark. A new one becomes the current one."""
         object_to(self.run_button, objection, self._appearance)
+        self.objection.show_phrase(objection)
         self.list.setAccessibleName(self._appearance.text(f"{self._key}.name"))
         if entries == self._shown:
             return
@@ -117,7 +119,6 @@ class TeachPage(QWidget):
         self.discard_button = IconButton(appearance, "arm.recordings.discard", "trash", "square")
         self._recording = framed(row(self.elapsed, self.finish_button, self.discard_button, spacing=6))
         self.recordings = Shelf(appearance, "arm.recordings")
-        self.objection = Callout(appearance, "reason")
 
         saving = row(self.pose_name, self.save_button, spacing=6)
         self.setLayout(
@@ -126,7 +127,6 @@ class TeachPage(QWidget):
                 self._guiding,
                 section(appearance, "arm.poses.name", saving, self.poses),
                 section(appearance, "arm.recordings.name", self._starting, self._recording, self.recordings),
-                self.objection,
                 spacing=12,
             )
         )
@@ -140,7 +140,6 @@ class TeachPage(QWidget):
         self.poses.show_entries(dict.fromkeys(manual.poses, ""), objection)
         lengths = {each.name: self._length(each.seconds) for each in manual.recordings}
         self.recordings.show_entries(lengths, objection)
-        self.objection.show_phrase(objection if (manual.poses or lengths) and not manual.running else None)
         self._show_recording(manual.recording_seconds)
 
     def _show_recording(self, seconds: float | None) -> None:

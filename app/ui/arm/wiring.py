@@ -70,7 +70,7 @@ class ArmWiring(QObject):
             case events.Message(role=events.Role.USER):
                 self.deeds.call_off()  # it may be "stop", and the user is at the keyboard, not at the arm
             case events.RealArmChanged():
-                self._explain_lab()
+                self._explain_desk()
                 self._refresh_soon()
             case events.ActivityChanged():
                 self._refresh_soon()
@@ -92,10 +92,11 @@ class ArmWiring(QObject):
             self._window.notices.tell(Wording(self._appearance.language, self._companion.desk).say(refusal))
         self._refresh_soon()
 
-    def _explain_lab(self) -> None:
+    def _explain_desk(self) -> None:
+        is_real = self._companion.real_arm.status is not None
         source = "by_camera" if self._companion.eyes.by_camera else "by_hand"
-        note = Phrase(f"ui.arm.lab.{source}") if self._companion.real_arm.status else None
-        self._window.side.lab.note.show_phrase(note)
+        self._window.side.lab.note.show_phrase(Phrase(f"ui.arm.lab.{source}.note") if is_real else None)
+        self._window.desk_panel.show_real_desk(f"arm.lab.{source}.title" if is_real else None)
 
     def _refresh_soon(self) -> None:
         if self._panel.page is not None and not self._pause.isActive():
