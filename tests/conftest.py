@@ -35,6 +35,7 @@ def private_environment(tmp_path_factory):
             patch.delenv(name)
         patch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
         patch.setenv("DESKHAND_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.setenv("HF_LEROBOT_CALIBRATION", str(tmp_path_factory.mktemp("lerobot")))
         yield
 
 

@@ -82,10 +82,8 @@ def motion(
     known = WITHOUT_SURPRISES if emulated else tuple(SUITES)
     if unknown := [suite for suite in suites if suite not in known]:
         raise click.UsageError(f"There is no suite '{unknown[0]}'. Choose from {', '.join(known)}.")
-    if emulated and perception == "camera":
-        raise click.UsageError("The emulated arm has no camera. Leave out --perception or --emulated.")
     cases = [(suite, seed + index) for suite in dict.fromkeys(suites or known) for index in range(episodes)]
-    run = run_emulated_episode if emulated else partial(run_episode, by_camera=perception == "camera")
+    run = partial(run_emulated_episode if emulated else run_episode, by_camera=perception == "camera")
     return measure("motion", run, cases, lambda scores: MotionReport.of(scores, seed), jobs, out, as_json)
 
 

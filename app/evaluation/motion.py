@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
+from app.cameras.simulated_source import SimulatedSource
 from app.core.assembly import headless_companion
 from app.core.turn import Turn
 from app.core.wording import Wording
@@ -63,21 +64,31 @@ def run_episode(suite: str, seed: int, *, by_camera: bool = False) -> Score:
     return Score(suite, seed, judgement.grade, judgement.why, turn.reply, round(arm.ticks * TICK, 2))
 
 
-def run_emulated_episode(suite: str, seed: int) -> Score:
-    """Through the serial driver, on a desk laid out by hand. The arm starts folded, with its motors off."""
+def run_emulated_episode(suite: str, seed: int, *, by_camera: bool = False) -> Score:
+    """Through the serial driver, on a desk that is laid out by hand unless it is seen.
+
+    The arm starts folded, with its motors off.
+    """
     episode = episode_for(suite, seed)
     emulator = Emulator(episode.things, seed=seed, variant=Variant(_SETUPS[seed % len(_SETUPS)]))
     emulator.faults.corrupt_rate = CORRUPT_RATE
-    arm = LocalArm(episode.things)
+    arm = LocalArm(() if by_camera else episode.things)
     companion = headless_companion(arm)
     judge = Judge(emulator.simulation, RealArmSettings().speed)
     arm.after_tick.append(judge.watch)
 
     async def converse(connection: Connection) -> Turn:
         real_arm = companion.real_arm
-        if problem := await real_arm.connect(connection) or await real_arm.wake():
-            return Turn(episode.sentence, Status.FAILED, Wording(Language.ENGLISH).say(problem))
-        return await companion.say(episode.sentence, approve=True)
+        try:
+            problem = await real_arm.connect(connection)
+            if by_camera:
+                companion.eyes.use(SimulatedSource(emulator.look, in_process=True))
+                companion.eyes.by_camera = True
+            if problem := problem or await real_arm.wake():
+                return Turn(episode.sentence, Status.FAILED, Wording(Language.ENGLISH).say(problem))
+            return await companion.say(episode.sentence, approve=True)
+        finally:
+            await companion.eyes.close()
 
     with wired(emulator, arm) as connection:
         turn = asyncio.run(converse(connection))

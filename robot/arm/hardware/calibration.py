@@ -134,7 +134,7 @@ def read_calibration(bus: ServoBus) -> ArmCalibration:
 
 
 def write_calibration(bus: ServoBus, calibration: ArmCalibration) -> None:
-    """Store it in a limp arm's servos, whole or not at all, and turn multi-turn feedback off.
+    """Store it in a limp arm's servos, whole or not at all, and have them hold positions within one turn.
 
     Raises CalibrationError, whose reason says whether the servos hold their old values.
     """
@@ -145,7 +145,7 @@ def write_calibration(bus: ServoBus, calibration: ArmCalibration) -> None:
         if any(bus.read(id_, table.TORQUE_ENABLE) for id_ in SERVO_IDS):
             raise CalibrationError(Phrase("arm_calibration.write.torque_on"))
         old = {
-            joint.id: {register: bus.read(joint.id, register) for register in (*joint.stored, table.PHASE)}
+            joint.id: {each: bus.read(joint.id, each) for each in (*joint.stored, table.PHASE, table.MODE)}
             for joint in calibration.joints
         }
     except BusError as error:
@@ -155,7 +155,8 @@ def write_calibration(bus: ServoBus, calibration: ArmCalibration) -> None:
     try:
         for joint in calibration.joints:
             touched[joint.id] = old[joint.id]
-            _store(bus, joint.id, {**joint.stored, table.PHASE: old[joint.id][table.PHASE] & ~_MULTI_TURN})
+            phase = old[joint.id][table.PHASE] & ~_MULTI_TURN
+            _store(bus, joint.id, {**joint.stored, table.PHASE: phase, table.MODE: table.POSITION_MODE})
         refresh_goals(bus)
     except (BusError, CalibrationError) as error:
         _restore(bus, touched, error.reason)

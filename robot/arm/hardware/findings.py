@@ -8,12 +8,11 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from robot.arm.feetech.errors import PortTrouble
-from robot.arm.feetech.table import STS3215
+from robot.arm.feetech.table import POSITION_MODE, STS3215
 from robot.arm.so101 import So101
 from robot.phrase import Phrase
 
 JOINTS = dict(enumerate(So101.joint_names, start=1))  # by servo id
-_POSITION_MODE = 0
 
 
 class Severity(StrEnum):
@@ -97,7 +96,7 @@ def judge_servos(servos: Sequence[ServoReport]) -> Iterator[Finding]:
     servos = [servo for servo in servos if servo.model == STS3215]
     yield from _supply(servos)
     yield from _alarms(servos)
-    if turning := [servo.id for servo in servos if servo.mode != _POSITION_MODE]:
+    if turning := [servo.id for servo in servos if servo.mode != POSITION_MODE]:
         yield finding(Trouble.WRONG_MODE, turning)
     yield from _firmware(servos)
 

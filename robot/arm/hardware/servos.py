@@ -22,7 +22,6 @@ _BELOW_OVERLOAD = 0.8  # the gripper's share of the load at which its protection
 _TOP_SPEED = 2.5  # rad/s; the servo's own limit, should a goal ever be far away
 _RAMP_TICKS = 15  # over which that limit rises once the torque is on
 _FULL_ACCELERATION = 254  # the motions bring their own ramps
-_POSITION_MODE = 0
 _BEYOND_TRAVEL = 0.15  # rad; a servo pulls a joint back into its range as soon as it has torque
 
 
@@ -108,12 +107,7 @@ class Servos:
             if objection := self._objection(bus):
                 return objection
             for servo_id in SERVO_IDS:
-                self._prepare(bus, servo_id)
-            for servo_id in SERVO_IDS:
-                if not bus.read(servo_id, table.TORQUE_ENABLE):
-                    # The goal that it remembers may be anywhere, and it would go there at full speed.
-                    bus.write(servo_id, table.GOAL_POSITION, bus.read(servo_id, table.POSITION))
-                    bus.write(servo_id, table.TORQUE_ENABLE, 1)
+                _switch_on(bus, servo_id)
         except BusError as error:
             return error.reason
         self._read_back()
@@ -147,7 +141,7 @@ class Servos:
         for servo_id, name, angle, (low, high) in zip(
             SERVO_IDS, self._names, self.joints, limits, strict=True
         ):
-            if bus.read(servo_id, table.MODE) != _POSITION_MODE:
+            if bus.read(servo_id, table.MODE) != table.POSITION_MODE:
                 return Phrase("real.wrong_mode", joint=name)
             if not 0 <= self.feedback.answers[servo_id][table.POSITION] < table.TICKS_PER_TURN:
                 return Phrase("real.multi_turn", joint=name)
@@ -155,14 +149,20 @@ class Servos:
                 return Phrase("real.beyond_travel", joint=name, degrees=round(math.degrees(beyond)))
         return None
 
-    def _prepare(self, bus: ServoBus, servo_id: int) -> None:
-        """All of this is forgotten at power-off, so the owner's own set-up stays as it is."""
-        bus.write(servo_id, table.GOAL_SPEED, _speed_limit(1))
-        bus.write(servo_id, table.ACCELERATION, _FULL_ACCELERATION)
-        if servo_id == SERVO_IDS[GRIPPER]:
-            overload = 10 * bus.read(servo_id, table.OVERLOAD_THRESHOLD)  # LeRobot lowers it to a quarter
-            limit = min(GRIP_TORQUE, round(_BELOW_OVERLOAD * overload), bus.read(servo_id, table.MAX_TORQUE))
-            bus.write(servo_id, table.TORQUE_LIMIT, limit)
+
+def _switch_on(bus: ServoBus, servo_id: int) -> None:
+    """All of this is forgotten at power-off, so the owner's own set-up stays as it is."""
+    bus.write(servo_id, table.GOAL_SPEED, _speed_limit(1))
+    bus.write(servo_id, table.ACCELERATION, _FULL_ACCELERATION)
+    if not (bus.read(servo_id, table.TORQUE_ENABLE) and bus.read(servo_id, table.TORQUE_LIMIT)):
+        # The goal that it remembers may be anywhere, and it would go there at full speed.
+        bus.write(servo_id, table.GOAL_POSITION, bus.read(servo_id, table.POSITION))
+    limit = bus.read(servo_id, table.MAX_TORQUE)
+    if servo_id == SERVO_IDS[GRIPPER]:
+        overload = 10 * bus.read(servo_id, table.OVERLOAD_THRESHOLD)  # LeRobot lowers it to a quarter
+        limit = min(limit, GRIP_TORQUE, round(_BELOW_OVERLOAD * overload))
+    bus.write(servo_id, table.TORQUE_LIMIT, limit)
+    bus.write(servo_id, table.TORQUE_ENABLE, 1)
 
 
 def _speed_limit(ramp_ticks: int) -> int:

@@ -177,3 +177,11 @@ def test_a_roll_of_a_whole_turn_is_doubted_only_on_an_arm_fresh_from_the_factory
     assert doubts(changed("wrist_roll", homing_offset=0)) == {}
     factory = ArmCalibration(tuple(JointCalibration(id_, 0, 0, 0, 4095) for id_ in range(1, 7)))
     assert tuple(doubts(factory)) == So101.joint_names
+
+
+def test_writing_a_calibration_puts_a_spinning_servo_back_in_position_mode():
+    with emulated() as (emulator, bus):
+        emulator.servos[4].store(reg.MODE, 1)
+        write_calibration(bus, read_calibration(bus))
+        emulator.power_cycle()
+        assert emulator.servos[4][reg.MODE] == 0
