@@ -27,6 +27,7 @@ _SPARE = 0.001  # m
 _LOAD_GIVE = 0.001  # m by which a held thing may seem to sink into what it is put down on
 _NOISE = 5e-6  # m; distances are no more exact than this
 _NUDGE = 1e-3  # rad, for finding the way out of a contact
+_JOINT_WEIGHT = 0.05  # m at the fingertips that count as much as 1 rad of a joint
 _EASING_ROUNDS = 8
 
 
@@ -58,8 +59,9 @@ class Bounds:
         self.desk = desk
         self.clearance = Clearance(desk)
         self._guard = Guard(arm, speed=math.inf)
-        self.lowest, self.highest = np.array(arm.limits).T + [[LIMIT_MARGIN], [-LIMIT_MARGIN]]
-        self.lowest[-1] = arm.limits[-1][0]  # closed means closed; the gripper's torque is limited
+        low, high = np.array(arm.limits).T
+        self.lowest, self.highest = low + LIMIT_MARGIN, high - LIMIT_MARGIN
+        self.lowest[-1] = low[-1]  # closed means closed; the gripper's torque is limited
 
     def observe(self, desk: Desk) -> None:
         """Go by a newer observation."""
@@ -99,20 +101,42 @@ class Bounds:
         No joint gives way by more than `within` rad, beyond coming back inside its limits.
         """
         wanted = eased = self.clamped(joints)
-        at_first = self._intrusions(wanted)
-        depth = max(at_first.values(), default=0.0)
+        intrusions = self._intrusions(wanted)
+        if not intrusions:
+            return wanted
+        (owner, _, _), depth = max(intrusions.items(), key=lambda each: each[1])
         for _ in range(_EASING_ROUNDS):
             if depth <= _SPARE / 2:
                 return eased
-            nudges = np.eye(len(eased))[:-1] * _NUDGE
-            slope = np.array([*(self._depth(eased + nudge) - depth for nudge in nudges), 0.0]) / _NUDGE
-            if not slope.any():
+            if (step := self._way_out(eased, depth, minds_tip=owner != ARM)) is None:
                 break
-            eased = self.clamped(eased - slope * depth / (slope @ slope))
+            eased = self.clamped(eased + step)
             if np.abs(eased - wanted).max() > within:
                 break
             depth = self._depth(eased)
-        raise RefusedError(self.contact_with(max(at_first, key=at_first.__getitem__)[0]))
+        raise RefusedError(self.contact_with(owner))
+
+    def distance(self, one: Array, other: Array) -> float:
+        """Between two postures, in metres. It is mostly the fingertips that count."""
+        return math.hypot(*(self._tip(one) - self._tip(other)), *(_JOINT_WEIGHT * (one - other)))
+
+    def _way_out(self, joints: Array, depth: float, *, minds_tip: bool) -> Array | None:
+        """The least change of the arm's joints that would undo an intrusion, to a first approximation.
+
+        If it `minds_tip`, least is by `distance`: the hand then rises off the desk without sliding over it.
+        """
+        nudged = joints + np.eye(len(joints))[:-1] * _NUDGE
+        slope = np.array([self._depth(each) - depth for each in nudged]) / _NUDGE
+        if not slope.any():
+            return None
+        way = slope
+        if minds_tip:
+            shifts = np.array([self._tip(each) - self._tip(joints) for each in nudged]) / _NUDGE
+            way = np.linalg.solve(shifts @ shifts.T + _JOINT_WEIGHT**2 * np.eye(len(slope)), slope)
+        return np.append(-way * depth / (slope @ way), 0.0)
+
+    def _tip(self, joints: Array) -> Array:
+        return self.arm.hand_frame(joints.tolist()).origin
 
     def _depth(self, joints: Array) -> float:
         return max(self._intrusions(joints).values(), default=0.0)

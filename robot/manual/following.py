@@ -22,11 +22,12 @@ LARGEST_JUMP = math.radians(60)  # between two readings; no hand moves an arm th
 _READINGS_TO_AGREE = 3
 _RAMP_SECONDS = 1.0  # from rest to the speed limit, at the start
 _SPEED_RESERVE = 0.95  # a servo that has lagged catches up a little faster than it is told to
+_SLIDING_GIVE = 0.15  # rad
 _NOTICEABLE = math.radians(3)
 
 
 class Steadier:
-    """Takes glitches and the encoder's wrap out of a leader's readings, at the cost of one reading's delay."""
+    """Takes glitches and the encoder's wrap out of a leader's readings. It lags by one reading."""
 
     def __init__(self, joint_names: tuple[str, ...]) -> None:
         self.posture: Joints | None = None  # until there have been enough readings
@@ -84,7 +85,7 @@ class Follower:
         jaw_moved = _towards(here, np.append(here[:-1], wanted[-1]), reach)
         targets = np.append(arm_moved[:-1], jaw_moved[-1])
         if objection := bounds.objection([here, targets]):
-            targets = self._way_round(here, arm_moved, jaw_moved, reach)
+            targets = self._way_round(here, wanted, arm_moved, jaw_moved, reach)
 
         self._last_step = float(np.abs(targets - here).max())
         # Sliding bumps along a boundary, so the reason stands until the follower has caught up.
@@ -93,7 +94,9 @@ class Follower:
         self.held_back = self._obstruction or self._limit(leader)
         return tuple(targets.tolist())
 
-    def _way_round(self, here: Array, arm_moved: Array, jaw_moved: Array, reach: float) -> Array:
+    def _way_round(
+        self, here: Array, wanted: Array, arm_moved: Array, jaw_moved: Array, reach: float
+    ) -> Array:
         bounds = self._bounds
         against_jaw = bounds.objection([here, jaw_moved])
         candidates = [arm_moved]
@@ -102,8 +105,10 @@ class Follower:
             candidates.insert(0, np.append(arm_moved[:-1], jaw_moved[-1]))
         for candidate in candidates:
             with suppress(RefusedError):
-                slid = _towards(here, bounds.eased(candidate, 2 * reach), reach)
-                if bounds.objection([here, slid]) is None:
+                slid = _towards(here, bounds.eased(candidate, _SLIDING_GIVE), reach)
+                # Without this it would shudder to and fro in a corner.
+                is_nearer = bounds.distance(slid, wanted) < bounds.distance(here, wanted)
+                if (is_nearer or slid[-1] != here[-1]) and bounds.objection([here, slid]) is None:
                     return slid
         return next((each for each in (arm_moved, jaw_moved) if not bounds.objection([here, each])), here)
 

@@ -15,11 +15,11 @@ from robot.world.things import Array, Point
 
 _LEAST_TURN = 1e-4  # rad
 _LINE_STEP = 0.005  # m between the waypoints of a straight line
-_ARRIVED = 0.0002  # m
+_ARRIVED = 0.00005  # m
 _LARGEST_SWING = 0.25  # rad for one such step; any more, and the arm is stretched straight
 _ROUNDS = 12
 _NUDGE = 1e-5  # rad
-_TIP_DAMPING, _ATTITUDE_DAMPING = 0.003, 0.3  # m/rad and rad/rad; joints with less effect are hardly used
+_TIP_DAMPING, _ATTITUDE_DAMPING = 0.003, 0.1  # m/rad and rad/rad; joints with less effect are hardly used
 
 
 def turn_joint(bounds: Bounds, joint: str, angle: float, speed: float) -> Motion:

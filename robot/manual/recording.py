@@ -9,7 +9,8 @@ import numpy as np
 
 from robot.arm.motion import Motion, Waypoint, blend
 from robot.manual.bounds import Bounds, RefusedError
-from robot.manual.routes import GIVE, check_grip, route_to
+from robot.manual.routes import GIVE, check_grip
+from robot.manual.unfolding import way_to
 from robot.phrase import Phrase
 from robot.world.desk import Joints
 from robot.world.things import Array
@@ -69,7 +70,7 @@ class Take:
         return Recording(self._joint_names, tuple(map(tuple, kept.tolist())))
 
 
-def playback(bounds: Bounds, recording: Recording, speed: float) -> tuple[Motion, Motion]:
+def playback(bounds: Bounds, recording: Recording, speed: float) -> tuple[list[Motion], Motion]:
     """The way to its start, and the recording itself, slowed where it was too fast. Raises RefusedError.
 
     It may touch ordinary things, since it may have been taught to move them.
@@ -77,8 +78,8 @@ def playback(bounds: Bounds, recording: Recording, speed: float) -> tuple[Motion
     postures = recording.postures_for(bounds.arm.joint_names)
     check_grip(bounds.desk, postures[0])
     rows = [tuple(bounds.eased(row, GIVE).tolist()) for row in _smoothed(np.array(postures))]
-    approach = route_to(bounds, rows[0], speed)
-    motion = blend(approach.end, [Waypoint(row, recording.period) for row in rows], speed)
+    approach = way_to(bounds.arm, bounds.desk, rows[0], speed)
+    motion = blend(approach[-1].end, [Waypoint(row, recording.period) for row in rows], speed)
     if objection := bounds.objection(motion.targets):
         raise RefusedError(objection)
     return approach, motion

@@ -23,10 +23,10 @@ from robot.arm.motion import Motion
 from robot.manual.bounds import Bounds, RefusedError
 from robot.manual.jogging import shift_tip, turn_joint
 from robot.manual.recording import Recording, playback
-from robot.manual.routes import route_to
+from robot.manual.unfolding import way_to
 from robot.phrase import Phrase
 from robot.tasks.stack import TaskStack
-from robot.world.desk import Desk, Joints
+from robot.world.desk import Desk
 from robot.world.things import Point
 
 log = logging.getLogger(__name__)
@@ -96,20 +96,13 @@ class ManualControl:
         )
 
     async def go_to_pose(self, name: str) -> Phrase | None:
-        """Returns on arrival."""
-        try:
-            posture = self._poses.find(name).postures_for(self.joint_names)[0]
-        except RefusedError as error:
-            return error.reason
-        return await self.go_to(posture, name)
-
-    async def go_to(self, posture: Joints, name: str = "") -> Phrase | None:
-        """By a clear route. It stops just short of a posture that rests on the desk or on the arm itself."""
+        """By a clear route. Returns on arrival."""
 
         async def work() -> None:
+            posture = self._poses.find(name).postures_for(self.joint_names)[0]
             desk = await self._arm.look()
-            route = await asyncio.to_thread(lambda: route_to(self._bounds(desk), posture, self._helm.speed))
-            await self._helm.play(route, desk, may_touch=False)
+            way = await asyncio.to_thread(way_to, self._arm.kinematics, desk, posture, self._helm.speed)
+            await self._helm.travel(way, desk)
 
         return await self._helm.run(Running.POSE, work, name)
 
@@ -134,13 +127,13 @@ class ManualControl:
     async def replay(self, name: str) -> Phrase | None:
         """Returns at the recording's end."""
 
-        def plan(desk: Desk) -> tuple[Motion, Motion]:
+        def plan(desk: Desk) -> tuple[list[Motion], Motion]:
             return playback(self._bounds(desk), self._recordings.find(name), self._helm.speed)
 
         async def work() -> None:
             desk = await self._arm.look()
             approach, motion = await asyncio.to_thread(plan, desk)
-            await self._helm.play(approach, desk, may_touch=False)
+            await self._helm.travel(approach, desk)
             await self._helm.play(motion, desk, may_touch=True)
 
         return await self._helm.run(Running.REPLAY, work, name)
@@ -163,21 +156,18 @@ class ManualControl:
             self._teleoperation = spell
             await spell.run(leader, align=align)
 
-        async def follow() -> Phrase | None:
-            reason = await self._helm.run(Running.FOLLOWING, work)
-            if reason is not None and spell.has_begun.done():
-                self._tell(Phrase("by_hand.leader.ended", why=reason))
-            return reason
-
-        following = asyncio.create_task(follow())
+        following = asyncio.create_task(self._helm.run(Running.FOLLOWING, work))
+        beginning = asyncio.create_task(spell.has_begun.wait())
         self._following.add(following)
         following.add_done_callback(self._following.discard)
         try:
-            await asyncio.wait([following, spell.has_begun], return_when=asyncio.FIRST_COMPLETED)
+            await asyncio.wait([following, beginning], return_when=asyncio.FIRST_COMPLETED)
         except asyncio.CancelledError:
             following.cancel()
             raise
-        return None if spell.has_begun.done() else following.result()
+        finally:
+            beginning.cancel()
+        return None if spell.has_begun.is_set() else following.result()
 
     def cancel(self) -> bool:
         """End the move or the teleoperation without a halt. Returns whether there was any."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 
 from app.core.manual.state import Running
 from robot.arm.link import ArmLink
@@ -58,7 +58,7 @@ class Helm:
 
     async def _hold(self, work: Callable[[], Awaitable[None]]) -> Phrase | None:
         try:
-            self.check_halt()
+            self.check_alive()
             if self._stack.holder is not None or self._stack.has_newcomer:
                 return Phrase("by_hand.task_has_arm")
             async with self._stack.turn(self._ticket):
@@ -79,16 +79,17 @@ class Helm:
         self.running = running
         self._on_change()
 
-    def check_halt(self) -> None:
+    def check_alive(self) -> None:
         """Raises RefusedError."""
         if (halt := self._arm.halt) is not None:
             raise RefusedError(explain(halt))
-
-    def check_alive(self) -> None:
-        """Raises RefusedError."""
-        self.check_halt()
         if self.is_called_off:
             raise RefusedError(Phrase("task.cancelled"))
+
+    async def travel(self, way: Sequence[Motion], checked: Desk) -> None:
+        """Along motions that keep clear of everything. Raises RefusedError."""
+        for motion in way:
+            await self.play(motion, checked, may_touch=False)
 
     async def play(self, motion: Motion, checked: Desk, *, may_touch: bool) -> None:
         """Brakes if a thing that the motion keeps clear of leaves its place. Raises RefusedError."""

@@ -17,7 +17,8 @@ from robot.arm.link import ArmLink
 from robot.manual.bounds import Bounds, RefusedError, joint_phrase
 from robot.manual.following import Follower, Steadier, wide_gaps
 from robot.manual.leader import Leader
-from robot.manual.routes import check_grip, route_to
+from robot.manual.routes import check_grip
+from robot.manual.unfolding import way_to
 from robot.phrase import Phrase
 from robot.world.desk import Joints
 
@@ -40,7 +41,7 @@ class Teleoperation:
     ) -> None:
         self.state: LeaderState | None = None
         self.is_too_far = False  # it was refused for the gap between the arms
-        self.has_begun: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self.has_begun = asyncio.Event()
         self._arm, self._helm, self._clock = arm, helm, clock
         self._tell, self._on_change = tell, on_change
         self._steadier = Steadier(arm.kinematics.joint_names)
@@ -49,6 +50,14 @@ class Teleoperation:
 
     async def run(self, connection: Connection, *, align: bool) -> None:
         """The helm must be held. It ends only by raising RefusedError, with the reason."""
+        try:
+            await self._run(connection, align)
+        except RefusedError as error:
+            if self.has_begun.is_set() and not self._helm.is_called_off:  # nobody is waiting for the reason
+                self._tell(Phrase("by_hand.leader.ended", why=error.reason))
+            raise
+
+    async def _run(self, connection: Connection, align: bool) -> None:
         try:
             leader = await asyncio.to_thread(Leader, connection)
         except BusError as error:
@@ -74,8 +83,8 @@ class Teleoperation:
             self._show(leader, posture, None)
             check_grip(bounds.desk, posture)
             speed = min(ALIGNING_SPEED, self._helm.speed)
-            route = await asyncio.to_thread(route_to, bounds, posture, speed)
-            await self._helm.play(route, bounds.desk, may_touch=False)
+            way = await asyncio.to_thread(way_to, bounds.arm, bounds.desk, posture, speed)
+            await self._helm.travel(way, bounds.desk)
         self.is_too_far = True
         raise RefusedError(Phrase("by_hand.leader.too_far", gaps=gaps))
 
@@ -95,8 +104,7 @@ class Teleoperation:
                 continue
             await self._steer(await asyncio.to_thread(follower.next_targets, self._arm.desk, posture))
             self._show(leader, posture, follower.held_back)
-            if not self.has_begun.done():
-                self.has_begun.set_result(None)
+            self.has_begun.set()
 
     async def _listen(self, leader: Leader) -> Joints | None:
         """The leader's posture, or None if that is not known just now."""

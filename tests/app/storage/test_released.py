@@ -12,7 +12,7 @@ from scheduler.triggers import OnSight
 from tests.app.core.duties.household import Household
 from tests.app.core.harness import DESK, Harness, in_a_loop
 
-FIRST, FOURTH = (Path(__file__).parent / "released" / version for version in ("1", "4"))  # of the database
+FIRST, FOURTH, FIFTH = (Path(__file__).parent / "released" / version for version in "145")  # of the database
 
 
 def restored(release, folder):
@@ -72,3 +72,13 @@ async def test_duties_items_the_sent_log_and_a_calibration_open_whole(tmp_path):
         home.duties.run_now(duties[0].id)
         await home.rest()
         assert (home.inside(), home.all(Notice)) == ({"red_cube"}, [])
+
+
+@in_a_loop
+async def test_poses_and_recordings_open_whole(tmp_path):
+    with restored(FIFTH, tmp_path) as database:
+        desk = Harness((), database)
+        manual = desk.companion.manual
+        assert (await manual.go_to_pose("旁边"), desk.arm.desk.targets[0]) == (None, 0.5)
+        assert (await manual.replay("nod"), round(desk.arm.desk.targets[3], 3)) == (None, 1.05)
+        assert manual.state.recordings[0].seconds == 0.2
