@@ -23,6 +23,7 @@ from app.ui.controls import (
 )
 from app.ui.look.appearance import Appearance
 from app.ui.look.palette import Tone
+from robot.arm.hardware.status import Torque
 
 _MOST_NOTICES = 3
 _LONGEST_NOTICE = 600  # characters; the log has the whole text
@@ -37,6 +38,8 @@ class HaltBanner(QFrame):
         super().__init__()
         self.setObjectName("halt")
         self._appearance = appearance
+        self._change = ActivityChanged(Activity.READY)
+        self._limpness = "limp"
         self.title = Label(appearance, "halted.title", "strong")
         self.detail = PlainLabel(wrap=True)
         self.button = Button(appearance, "halted.action", "primary", icon="reset", tone=Tone.ON_ACCENT)
@@ -51,18 +54,27 @@ class HaltBanner(QFrame):
         self.setLayout(row(*parts, spacing=12, margins=(14, 8, 10, 8)))
 
     def show_activity(self, change: ActivityChanged) -> None:
+        self._change = change
         is_latched = change.activity in (Activity.HALTED, Activity.LOST)
         if is_latched:
             kind = "blind" if change.is_blind else change.activity
-            self.title.set_key("activity.limp" if change.is_limp else f"{kind}.title")
+            self.title.set_key(f"{self._limpness if change.is_limp else kind}.title")
             self.button.set_key(f"{kind}.action")
             self.button.setVisible(not change.is_limp)
             self.wake_button.setVisible(change.is_limp)
             self._glyph.set_icon(*(("rest", Tone.MUTED) if change.is_limp else ("halt", Tone.DANGER)))
             restyle(self, "calm", change.is_limp)
-            self.detail.setText(self._appearance.text("limp.detail") if change.is_limp else change.detail)
-            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, self.detail.text()))
+            detail = self._appearance.text(f"{self._limpness}.detail") if change.is_limp else change.detail
+            self.detail.setText(detail)
+            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, detail))
         self.setVisible(is_latched)
+
+    def show_torque(self, torque: Torque | None) -> None:
+        """An arm also counts as limp while some of its motors hold, and must not be forced then."""
+        limpness = "partly_limp" if torque is Torque.MIXED else "limp"
+        if limpness != self._limpness:
+            self._limpness = limpness
+            self.show_activity(self._change)
 
 
 class NoticeBanner(QFrame):

@@ -116,7 +116,8 @@ class MainWindow(QWidget):
                 self.side.lab.editor.show_selection(thing_id)
                 self._name_selection()
             case events.RealArmChanged(status):
-                self.header.arm_banner.show_torque(status.torque if status else None)
+                for banner in (self.header.arm_banner, self.halt_banner):
+                    banner.show_torque(status.torque if status else None)
             case events.ActivityChanged(activity):
                 self.header.show_activity(activity, is_limp=event.is_limp)
                 self.halt_banner.show_activity(event)

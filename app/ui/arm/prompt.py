@@ -20,7 +20,7 @@ _WIDTH = 440  # px
 
 
 class Prompt(QDialog):
-    """One question. `key` names a table with its heading and text, and words to decline and for each choice."""
+    """One question. `key` names a table with its heading, its text and the words of each button."""
 
     def __init__(
         self,

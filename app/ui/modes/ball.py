@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QHideEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from app.core.events import Activity
+from app.ui.arm.banner import banner_key
 from app.ui.controls import IconButton, restyle
 from app.ui.header import StopKeys
 from app.ui.look.appearance import Appearance
@@ -18,7 +19,7 @@ from app.ui.modes import desktop, face
 from app.ui.modes.face import Pose
 from app.ui.modes.geometry import BALL
 from app.ui.modes.mood import Mood, Signs
-from app.ui.modes.surface import disc
+from app.ui.modes.surface import disc, region_of
 
 TRANSITION_MS = 160
 _FRAME_MS = 50
@@ -90,15 +91,15 @@ class Ball(QWidget):
             parts.append(face.BADGE.toRect())
         if self.signs.is_quiet:
             parts.append(face.MOON.toRect())
-        region = QRegion(face.TAG.toRect())
+        region = region_of(face.tag_shape())
         for part in parts:
             region += disc(part.width()).translated(part.topLeft())
         return region
 
     def paintEvent(self, event: QPaintEvent) -> None:
         signs, palette = self.signs, self._appearance.palette
-        paper, ink = (palette.real, palette.on_real) if signs.is_real else (palette.border, palette.text)
-        tag = self._appearance.text("arm.banner.real_tag" if signs.is_real else "arm.banner.simulation_tag")
+        paper, ink = (palette.real, palette.on_real) if signs.torque else (palette.border, palette.text)
+        tag = self._appearance.text("arm.banner.real_tag" if signs.torque else "arm.banner.simulation_tag")
         with QPainter(self) as painter:
             face.paint_face(
                 painter, signs.mood, self._pose, is_quiet=signs.is_quiet, has_shadow=self.has_shadow
@@ -176,7 +177,7 @@ class Ball(QWidget):
 
     def _translate(self) -> None:
         words = self._appearance.text("modes.ball_name", state=self._appearance.text(self.signs.words_key))
-        arm = self._appearance.text("arm.banner.real" if self.signs.is_real else "arm.banner.simulation")
+        arm = self._appearance.text(banner_key(self.signs.torque))
         self.setAccessibleName(words)
         self.setAccessibleDescription(arm)
         self.setToolTip(f"{words} · {arm}")

@@ -14,9 +14,9 @@ CENTRE = QPointF(50, 48)
 RADIUS = 42.0  # with the rim
 BADGE = QRectF(68, 3, 28, 28)
 MOON = QRectF(6, 5, 22, 22)
-TAG = QRectF(32, 81, 36, 17)  # between the two lower buttons
 RIM = QColor("#ffffff")  # sets it off from any wallpaper
 
+_TAG = QRectF(32.5, 81.5, 35, 16)  # between the two lower buttons
 _INK = QColor("#0b2b30")
 _CUBE = QColor("#ffc857")
 _BLUSH = QColor(255, 178, 184, 235)
@@ -59,17 +59,23 @@ def paint_face(painter: QPainter, mood: Mood, pose: Pose, *, is_quiet: bool, has
         painter.restore()
 
 
+def tag_shape() -> QPainterPath:
+    shape = QPainterPath()
+    shape.addRoundedRect(_TAG, 5, 5)
+    return shape
+
+
 def paint_tag(painter: QPainter, text: str, paper: QColor, ink: QColor) -> None:
     """A word on the chin, for which arm obeys."""
     _pen(painter, RIM, 1.5)
     painter.setBrush(paper)
-    painter.drawRoundedRect(TAG.adjusted(0.75, 0.75, -0.75, -0.75), 5, 5)
+    painter.drawPath(tag_shape())
     font = painter.font()
     font.setPixelSize(10)
     font.setWeight(QFont.Weight.Bold)
     painter.setFont(font)
     painter.setPen(ink)
-    painter.drawText(TAG, Qt.AlignmentFlag.AlignCenter, text)
+    painter.drawText(_TAG, Qt.AlignmentFlag.AlignCenter, text)
 
 
 def _fill(painter: QPainter, paint: QColor | QRadialGradient) -> None:

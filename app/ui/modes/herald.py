@@ -58,8 +58,7 @@ class Herald(QObject):
             case events.WatchingChanged(is_watching, sees_screen=sees_screen):
                 self.show_signs(is_watching=is_watching, sees_screen=sees_screen)
             case events.RealArmChanged(status):
-                self.show_signs(is_real=status is not None)
-                self._floating.strip.arm_banner.show_torque(status.torque if status else None)
+                self.show_signs(torque=status.torque if status else None)
             case events.ActivityChanged(activity, detail):
                 if self._floating.ball.signs.activity in (Activity.HALTED, Activity.LOST):
                     self.bubble.clear()  # it told of the halt
@@ -73,6 +72,7 @@ class Herald(QObject):
         if signs != self._floating.ball.signs:
             self._floating.ball.show_signs(signs)
             self._floating.strip.state.set_key(signs.words_key)
+            self._floating.strip.arm_banner.show_torque(signs.torque)
 
     def mark_read(self) -> None:
         self.show_signs(has_unread=False)

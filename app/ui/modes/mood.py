@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 
 from app.core.events import Activity
+from robot.arm.hardware.status import Torque
 
 
 class Mood(StrEnum):
@@ -23,8 +24,8 @@ class Signs:
     """All that the ball shows."""
 
     activity: Activity = Activity.READY
-    is_real: bool = False  # the arm is
-    is_limp: bool = False  # that is why it is halted
+    torque: Torque | None = None  # None while the arm is simulated
+    is_limp: bool = False  # the halt is only that its motors are off
     is_replying: bool = False  # a model is
     is_watching: bool = False
     is_watching_paused: bool = False
