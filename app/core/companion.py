@@ -5,10 +5,13 @@ from __future__ import annotations
 import asyncio
 import logging
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from app.core.activity import activity_of
 from app.core.bulletin import Bulletin, Listener
+from app.core.bus.bus import CommandBus
+from app.core.bus.trust import Trust
 from app.core.calibration.keeper import Keeper
 from app.core.cameras import Cameras
 from app.core.clock import Clock
@@ -28,11 +31,13 @@ from app.core.events import (
     Progress,
     Role,
     SelectionChanged,
+    TaskCard,
 )
 from app.core.interpreter import Interpreter
 from app.core.job import Bench
 from app.core.jobs import Jobs
 from app.core.manual.control import ManualControl
+from app.core.origin import Origin
 from app.core.real_arm import Household, RealArm
 from app.core.trace import Trace
 from app.core.turn import Reader, Turn
@@ -42,6 +47,7 @@ from app.perception.sentry import Sentry
 from app.storage.calibrations import CalibrationStore
 from app.storage.checklist import ChecklistStore
 from app.storage.database import Database
+from app.storage.ledger import Ledger
 from app.storage.playbook import Playbook
 from app.storage.settings import RealArmSettings, Settings
 from app.storage.traces import TraceStore
@@ -109,6 +115,10 @@ class Companion:
         self.watch = self._steward.watch
         orders = Orders(self.duties, self.checklist, arm, clock)
         self._dispatcher = Dispatcher(arm, self._jobs, self._interpreter, orders, self.watch)
+        self.bus = CommandBus(self, Ledger(database), self._bulletin, clock)
+        self.trust = Trust(database, self._bulletin, clock)
+        bench.is_trusted = lambda origin: self.trust.until(origin) is not None
+        self._jobs.house_rules = lambda: self._conversations[MAIN].focus
         self._shown = arm.desk
         self._is_closing = False
         arm.on_change = self._on_arm_change
@@ -117,6 +127,20 @@ class Companion:
     def desk(self) -> Desk:
         """To show and to edit: the simulated desk itself, or what is believed of the real one."""
         return self._body.desk if self._body.is_simulated else self._arm.desk
+
+    @property
+    def known_desk(self) -> Desk:
+        """As tasks know it: by the camera, if they go by that."""
+        return self._arm.desk
+
+    @property
+    def tasks(self) -> list[TaskCard]:
+        """Those under way, the oldest first."""
+        return [job.card.current for job in self._jobs if job.task.needs_arm]
+
+    def offer_to_ask(self) -> None:
+        """A front end will show every Confirmation. Until one does, a gateway's L2 step is turned down."""
+        self._bench.can_ask = True
 
     @property
     def language(self) -> Language:
@@ -148,15 +172,18 @@ class Companion:
         plan_only: bool = False,
         approve: bool = False,
         picture: Path | bytes | None = None,
+        is_spoken: bool = False,
     ) -> Turn:
         """Returns when the request has ended or waits for the user. It may be called again meanwhile.
 
         `approve` says yes in advance to whatever would be asked first. Only a front end that speaks for
         the person at this machine may pass it. With a `picture`, the text is a question about that.
         """
-        text = text.encode(errors="replace").decode()  # half of a surrogate pair could not be stored
+        origin = Origin.VOICE if is_spoken else Origin.PERSON
         with self._steward.conversing():
-            return await self._answer(Command(text, plan_only, approve, picture=picture), conversation)
+            return await self.receive(
+                Command(text, plan_only, approve, picture=picture, origin=origin), conversation
+            )
 
     def is_arm_job(self, text: str) -> bool:
         return self._steward.is_arm_job(text)
@@ -166,12 +193,25 @@ class Companion:
         if (item := self.checklist.get(item_id)) is None:
             return None
         with self._steward.conversing():
-            return await self._answer(Command(item.content, item_id=item_id), MAIN)
+            return await self.receive(Command(item.content, item_id=item_id), MAIN)
 
-    async def _answer(self, command: Command, conversation: str) -> Turn:
-        text = command.text
+    def control_in(self, text: str, conversation: str) -> Control | None:
+        """The control word that must not wait its turn. A yes or a no is one only to a confirmation."""
+        control = self._read_control(text)
+        is_answer = control in (Control.YES, Control.NO)
+        return None if is_answer and self._jobs.asking(self._conversations[conversation]) is None else control
+
+    def _read_control(self, text: str) -> Control | None:
         is_busy = self.activity.activity in (Activity.PLANNING, Activity.MOVING)
-        control = Control.STOP if is_busy and cries_stop(text) else read_control(text)
+        return Control.STOP if is_busy and cries_stop(text) else read_control(text)
+
+    async def receive(self, command: Command, conversation: str) -> Turn:
+        """What `say` and the bus have in common."""
+        text = command.text.encode(errors="replace").decode()  # half of a surrogate pair could not be stored
+        command = replace(command, text=text)
+        control = None if command.request else self._read_control(text)
+        if control is Control.CANCEL_ALL:
+            self.bus.drop_waiting()
         was_busy = control is Control.STOP and self._stop_everything()  # before even saving the message
         if control is None:
             await self._conversations[conversation].interrupt()
@@ -182,10 +222,10 @@ class Companion:
         if self._is_closing:
             return talk.tell(text, Result.REFUSED, "task.closing")
         if control is not None:
-            return await self._dispatcher.obey(control, text, talk)
+            return await self._dispatcher.obey(control, command, talk)
         if self.eyes.is_behind and await talk.think(self.eyes.catch_up()) is None:
             return talk.tell(text, Result.CANCELLED, "task.cancelled")
-        turn = await self._dispatcher.hear(command, talk, self.selected)
+        turn = await self._dispatcher.hear(command, talk, None if command.origin.is_remote else self.selected)
         if turn.status in (Status.NOT_UNDERSTOOD, Status.IMPOSSIBLE):
             talk.focus = talk.focus.without_referents()
         return turn
@@ -246,23 +286,25 @@ class Companion:
                 return await turn
         return None
 
-    def stop(self) -> None:
-        """Brake the arm, keeping its grip, and end every task. It stays halted until `reset`."""
-        if not self._stop_everything():
+    def stop(self, *, quietly: bool = False) -> bool:
+        """Brake the arm, keeping its grip, until `reset`, and end every task. Returns whether any ran."""
+        was_busy = self._stop_everything()
+        if not (was_busy or quietly):
             self._notice(Phrase("control.nothing_to_stop"))
+        return was_busy
 
     def _stop_everything(self) -> bool:
         if self._is_closing:
             self._arm.stop()  # it may be parking
         had_arm = self._jobs.stop() | self.manual.stop() | self.real_arm.stop()
-        return had_arm | self._stop_thinking() | self._is_closing
+        return had_arm | self.bus.drop_waiting() | self._stop_thinking() | self._is_closing
 
     def _stop_thinking(self) -> bool:
         return sum(conversation.stop_thinking() for conversation in self._conversations.values()) > 0
 
     async def _finish_all(self) -> None:
         self._stop_thinking()
-        self.manual.cancel()
+        await self.manual.finish_moving()
         await self._jobs.finish_all()
 
     def pause(self) -> None:
@@ -275,8 +317,17 @@ class Companion:
     def cancel(self, task_id: int | None = None) -> None:
         """End the task with this card, or with no id, every task and any reply that is being written."""
         if task_id is None:
+            self.bus.drop_waiting()
             self._stop_thinking()
         self._jobs.cancel(*(job for job in self._jobs if task_id in (None, job.card.current.id)))
+
+    def call_off(self, conversation: str, *, unless_moving: bool = False) -> bool:
+        """End what one conversation has under way. Returns whether there was anything."""
+        talk = self._conversations[conversation]
+        jobs = (job for job in self._jobs if job.conversation.name == conversation)
+        return talk.stop_thinking() | self._jobs.cancel(
+            *(job for job in jobs if not (unless_moving and job.task.has_moved))
+        )
 
     def cancel_reply(self, conversation: str = MAIN) -> None:
         """End the model's reply that is being written."""
@@ -350,6 +401,7 @@ class Companion:
     async def close(self, *, park_arm: bool = True) -> None:
         """End every task, park the arm and end control. A real arm that cannot be parked is left holding."""
         self._is_closing = True
+        self.bus.close()
         try:
             await self.duties.close()
             await self._finish_all()

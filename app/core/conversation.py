@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from app.core.bulletin import Bulletin
 from app.core.events import Role
+from app.core.origin import Origin
 from app.core.turn import Reader, Turn
 from app.core.wording import Wording
 from robot.language.naming import name_of
@@ -27,6 +28,7 @@ T = TypeVar("T")
 MAIN = "main"
 MOST_QUESTIONS = 3  # about one request
 MOST_CHOICES = 9  # to click
+MOST_CONVERSATIONS = 500  # every client of a gateway has one; the oldest are forgotten
 TURNS_REMEMBERED = 8  # for a language model
 
 
@@ -50,6 +52,8 @@ class Command:
     errand: Errand | None = None
     item_id: str | None = None  # of the checklist item to tick once it is verified
     picture: Path | bytes | None = None  # the text is then a question about it
+    origin: Origin = Origin.PERSON
+    request: Request | None = None  # it needs no reading, and the text is only its title
 
 
 @dataclass(frozen=True)
@@ -167,5 +171,7 @@ class Conversations(dict[str, Conversation]):
         self.bulletin = bulletin
 
     def __missing__(self, name: str) -> Conversation:
+        if len(self) >= MOST_CONVERSATIONS:
+            del self[next(each for each in self if each != MAIN)]
         self[name] = Conversation(name, self.bulletin.language, self.bulletin)
         return self[name]

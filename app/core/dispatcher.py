@@ -8,6 +8,7 @@ from app.core.conversation import MOST_QUESTIONS, Command, Conversation, OpenQue
 from app.core.duties.orders import Orders
 from app.core.interpreter import Interpreter
 from app.core.jobs import Jobs
+from app.core.origin import Origin
 from app.core.turn import Turn
 from app.core.watching.watch import Watch
 from robot.arm.link import ArmLink
@@ -28,10 +29,12 @@ class Dispatcher:
         self._watch = watch
         self._arm, self._jobs, self._interpreter, self._orders = arm, jobs, interpreter, orders
 
-    async def obey(self, control: Control, text: str, conversation: Conversation) -> Turn:
+    async def obey(self, control: Control, command: Command, conversation: Conversation) -> Turn:
         """A control word other than Stop, which cannot wait even this long."""
-        jobs = self._jobs
+        jobs, text = self._jobs, command.text
         asking = jobs.asking(conversation)
+        if objection := self._objection(control, command.origin, asking is not None):
+            return conversation.tell(text, Result.REFUSED, objection)
         if (
             asking is not None
             and conversation.question is None
@@ -41,7 +44,7 @@ class Dispatcher:
             jobs.answer(asking, is_approved=control is Control.YES)
             return await turn
         if control is Control.YES and conversation.question is not None:
-            return await self.hear(Command(text), conversation, None)  # as to "did you mean the red cube?"
+            return await self.hear(command, conversation, None)  # as to "did you mean the red cube?"
         if control in _DECLINING and conversation.drop_what_is_open() and control is not Control.CANCEL_ALL:
             return conversation.tell(text, Result.CANCELLED, "task.cancelled")
         if control is Control.RESUME and self._arm.halt is not None:
@@ -65,10 +68,20 @@ class Dispatcher:
                 return acknowledge(conversation, text, "cancel", jobs.cancel(*jobs))
         return conversation.tell(text, Result.ANSWERED, "control.nothing_asked")
 
+    def _objection(self, control: Control, origin: Origin, is_asking: bool) -> str | None:
+        if control is Control.YES and is_asking and origin is not Origin.PERSON:
+            return "gateway.cannot_approve"
+        is_elsewhere = origin.is_remote and origin is not Origin.COMMAND_LINE
+        if control in (Control.RESET, Control.RESUME) and is_elsewhere and not self._arm.is_simulated:
+            return "gateway.not_on_real_arm"
+        return None
+
     async def hear(self, command: Command, conversation: Conversation, selected: str | None) -> Turn:
         """Anything but a control word."""
         desk, question = self._arm.desk, conversation.question
         conversation.drop_what_is_open()
+        if command.request is not None:
+            return await self.begin(Reading(command, command.request), conversation)
         if command.picture is not None:
             return await self._watch.answer(command, conversation, self._interpreter.model)
         if question is not None:
@@ -83,6 +96,8 @@ class Dispatcher:
             None if self._interpreter.is_model_only or command.item_id else self._orders.read(command.text)
         )
         if isinstance(order, AskScreen):
+            if command.origin.is_remote:
+                return conversation.tell(command.text, Result.REFUSED, "gateway.no_screen")
             return await self._watch.answer(command, conversation, self._interpreter.model)
         if order is not None and not isinstance(order, Later):
             if not isinstance(order, ShowItems | ShowDuties):

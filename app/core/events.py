@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
+from app.core.origin import Origin
 from app.core.trace import Trace
 from robot.arm.hardware.status import ArmStatus
 from robot.world.desk import Desk
@@ -67,6 +68,7 @@ class TaskCard:
     title: str
     progress: Progress
     steps: tuple[StepCard, ...] = ()
+    origin: Origin = Origin.PERSON
 
 
 @dataclass(frozen=True)

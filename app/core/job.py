@@ -12,6 +12,7 @@ from app.core.card import Card, label_of, preview_of
 from app.core.clock import Clock
 from app.core.conversation import Conversation, Reading
 from app.core.events import Confirmation, ConfirmationClosed, PreviewChanged, Progress, TaskCard
+from app.core.origin import Origin
 from app.core.trace import Phase, Trace
 from app.core.tracer import Tracer
 from app.core.turn import PlannedStep, Reader, Turn
@@ -23,7 +24,7 @@ from robot.phrase import Phrase
 from robot.planning.grounding import Focus
 from robot.planning.plan import Step, dependencies
 from robot.planning.playbook.restating import standing_alone
-from robot.safety.policy import Level, Verdict
+from robot.safety.policy import Level, Unattended, Verdict
 from robot.skills.skill import Action
 from robot.tasks.custody import Custody
 from robot.tasks.execution import Setback
@@ -46,6 +47,8 @@ class Bench:
     clock: Clock
     on_progress: Callable[[], None]
     caution: Phrase | None = None  # a reason to ask before any task moves the arm, until one is approved
+    can_ask: bool = False  # a front end puts the confirmations of gateways' tasks to the person
+    is_trusted: Callable[[Origin], bool] = lambda origin: False  # to move a real arm unasked
 
 
 class Job:
@@ -55,7 +58,7 @@ class Job:
         command, desk = reading.command, bench.arm.desk
         self.reading, self.conversation = reading, conversation
         errand = command.errand
-        self.ticket = Ticket(is_background=errand is not None)
+        self.ticket = Ticket(is_background=errand is not None or command.origin.is_remote)
         self.went_unanswered = self.has_failed = False
         self.confirmation: Confirmation | None = None
         self._bench, self._bulletin = bench, conversation.bulletin
@@ -65,7 +68,7 @@ class Job:
         self._turn: asyncio.Future[Turn] = asyncio.Future()
         self._decision: asyncio.Future[Phrase | None] = asyncio.Future()
         self.card = Card(
-            TaskCard(next(_ids), conversation.name, command.text, Progress.PENDING),
+            TaskCard(next(_ids), conversation.name, command.text, Progress.PENDING, origin=command.origin),
             self._wording,
             self._publish,
         )
@@ -73,6 +76,8 @@ class Job:
         in_words = paraphrase(reading.request, conversation.language).rstrip(".。")
         understood = Phrase(f"reading.{reading.source}", words=in_words)
         caution, unattended = (errand.caution, errand.unattended) if errand else (None, None)
+        if command.origin.is_remote and not (bench.arm.is_simulated or bench.is_trusted(command.origin)):
+            unattended = Unattended()
         self.task = Task(
             reading.request,
             focus,
@@ -219,7 +224,12 @@ class Job:
         return why_not
 
     async def _ask(self, steps: tuple[Step, ...], reasons: tuple[Phrase, ...]) -> Phrase | None:
-        arm, wording = self._bench.arm, self._wording
+        arm, wording, origin = self._bench.arm, self._wording, self.reading.command.origin
+        if origin.is_remote:
+            if not self._bench.can_ask:
+                self.task.findings += [Finding(Result.REMARK, reason) for reason in reasons]
+                return Phrase("gateway.nobody_to_ask")
+            reasons = (Phrase("gateway.asked_by", origin=origin.phrase), *reasons)
         preview = preview_of(steps, arm.kinematics)
         self._decision = asyncio.Future()
         self.confirmation = confirmation = Confirmation(
@@ -235,12 +245,8 @@ class Job:
         )
         self.card.mark_unfinished(Progress.WAITING)
         self.card.show(Progress.WAITING)
-        said = [finding.phrase for finding in self.task.findings]
-        question = Phrase("confirm.question", steps=tuple(step.action.label for step in steps))
-        self.task.findings += [
-            Finding(Result.WAITING, each) for each in (*reasons, question) if each not in said
-        ]
-        self._reply((wording.text("confirm.yes"), wording.text("confirm.no")))
+        if not origin.is_remote:  # a gateway cannot answer, so it hears only the outcome
+            self._put_question(steps, reasons)
         self._bulletin.publish(confirmation)
         timeout = asyncio.create_task(self._deny_after_silence())
         try:
@@ -248,6 +254,14 @@ class Job:
         finally:
             timeout.cancel()
             self.card.mark_unfinished(Progress.PENDING)
+
+    def _put_question(self, steps: tuple[Step, ...], reasons: tuple[Phrase, ...]) -> None:
+        said = [finding.phrase for finding in self.task.findings]
+        question = Phrase("confirm.question", steps=tuple(step.action.label for step in steps))
+        self.task.findings += [
+            Finding(Result.WAITING, each) for each in (*reasons, question) if each not in said
+        ]
+        self._reply((self._wording.text("confirm.yes"), self._wording.text("confirm.no")))
 
     async def _deny_after_silence(self) -> None:
         await self._bench.clock.sleep(CONFIRMATION_SECONDS)

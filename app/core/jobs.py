@@ -34,6 +34,7 @@ class Jobs:
         self._held_up: set[Job] = set()  # paused, but not by the user
         self.speed = bench.arm.speed  # rad/s; tasks that were rehearsed at another finish at it
         self.on_finished: Callable[[Job, Trace], None] = lambda job, trace: None
+        self.house_rules: Callable[[], Focus] = Focus  # the person's prohibitions, which bind gateways
         self._bench, self._bulletin = bench, bulletin
         self._traces, self._playbook = traces, playbook
 
@@ -120,7 +121,10 @@ class Jobs:
     def launch(self, reading: Reading, focus: Focus, conversation: Conversation, times_asked: int = 0) -> Job:
         if not self:
             self._bench.arm.speed = self.speed
+        rules = self.house_rules() if reading.command.origin.is_remote else Focus()
+        focus = replace(focus, keep_off=focus.keep_off | rules.keep_off, bars=focus.bars | rules.bars)
         job = Job(reading, focus, conversation, self._bench)
+        job.ticket.forbidden |= rules.keep_off  # even if the sentence itself lifts the prohibition
         self._heed_prohibitions(reading.request, focus, conversation)
         if job.task.needs_arm and not self._is_private:
             job.tracer.trace = self._save(job.tracer.so_far())

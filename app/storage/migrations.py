@@ -81,4 +81,17 @@ MIGRATIONS: list[Migration] = [
         )
         """,
     ),
+    (
+        """
+        CREATE TABLE commands (
+            origin TEXT NOT NULL,
+            id TEXT NOT NULL,  -- the sender's
+            text TEXT NOT NULL,
+            began INTEGER NOT NULL,  -- s since 1970
+            turn TEXT,  -- a Turn as JSON, once it has ended
+            PRIMARY KEY (origin, id)
+        )
+        """,
+        "CREATE INDEX commands_by_age ON commands (began)",
+    ),
 ]

@@ -5,44 +5,23 @@ To add a setting, add a field with a default and a description: the file's comme
 
 from __future__ import annotations
 
-import unicodedata
-from collections.abc import Mapping
-from difflib import get_close_matches
-from typing import Annotated, Literal, Self, get_args, get_origin
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
-from pydantic.fields import FieldInfo
+from pydantic import AfterValidator, Field, model_validator
 
 from app.cameras.identity import SIMULATED, WEBCAM, check_identity
+from app.storage.sections.http import HttpSettings
+from app.storage.sections.inbox import InboxSettings
+from app.storage.sections.mcp import McpSettings
+from app.storage.sections.openclaw import OpenClawSettings
+from app.storage.sections.redis import RedisSettings
+from app.storage.sections.ros import RosSettings
+from app.storage.sections.section import Section
+from app.storage.sections.voice import VoiceSettings
 from scheduler.conditions import Hours
 from scheduler.triggers import DutyError
 
 VERSION = 1
-
-
-class Section(BaseModel):
-    """A table of the file. Its keys, and values that are one of a few words, may be in any letter case."""
-
-    model_config = ConfigDict(
-        frozen=True, extra="forbid", strict=True, allow_inf_nan=False, hide_input_in_errors=True
-    )
-
-    @model_validator(mode="before")
-    @classmethod
-    def _ignore_letter_case(cls, written: object) -> object:
-        if not isinstance(written, Mapping):
-            return written
-        values = {}
-        for key, value in written.items():
-            name = plain(key)
-            if name in values:
-                raise ValueError(f"{name!r} is given twice. Keep one")
-            if name not in cls.model_fields:
-                nearest = get_close_matches(name, cls.model_fields, n=1) or list(cls.model_fields)
-                raise ValueError(f"{key!r} is not a setting. Remove it, or write {' or '.join(nearest)}")
-            is_word = isinstance(value, str) and choices_of(cls.model_fields[name])
-            values[name] = plain(value) if is_word else value
-        return values
 
 
 class WindowSettings(Section):
@@ -256,11 +235,10 @@ class Settings(Section):
     screen: ScreenSettings = ScreenSettings()
     camera: CameraSettings = CameraSettings()
     desktop: DesktopSettings = DesktopSettings()
-
-
-def plain(word: str) -> str:
-    return unicodedata.normalize("NFKC", word).strip().casefold()
-
-
-def choices_of(field: FieldInfo) -> tuple[str, ...]:
-    return get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
+    voice: VoiceSettings = VoiceSettings()
+    inbox: InboxSettings = InboxSettings()
+    http: HttpSettings = HttpSettings()
+    mcp: McpSettings = McpSettings()
+    redis: RedisSettings = RedisSettings()
+    ros: RosSettings = RosSettings()
+    openclaw: OpenClawSettings = OpenClawSettings()

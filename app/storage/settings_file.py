@@ -14,7 +14,8 @@ from tomlkit.exceptions import InvalidCharInStringError, InvalidUnicodeValueErro
 from tomlkit.items import InlineTable, Item
 
 from app.storage.files import write_atomically
-from app.storage.settings import VERSION, Section, Settings, choices_of, plain
+from app.storage.sections.section import Section, choices_of, plain
+from app.storage.settings import VERSION, Settings
 
 _HEADING = "Deskhand's settings. Edit them while Deskhand is closed; your comments are kept."
 

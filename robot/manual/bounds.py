@@ -146,7 +146,7 @@ class Bounds:
         depths: dict[Spot, float] = {}
         for near in self.clearance.approaches(self.desk, joints):
             spot = (near.owner, near.part, near.by_load)
-            if (depth := self._room_for(near) + _SPARE - near.distance) > depths.get(spot, 0.0):
+            if (depth := self.room_for(near) + _SPARE - near.distance) > depths.get(spot, 0.0):
                 depths[spot] = depth
         beyond = max(
             max(DESK_X[0] - x, x - DESK_X[1], DESK_Y[0] - y, y - DESK_Y[1], z - FENCE_HEIGHT)
@@ -156,7 +156,7 @@ class Bounds:
             depths[Edge.FENCE, 0, False] = depth
         return depths
 
-    def _room_for(self, near: Approach) -> float:
+    def room_for(self, near: Approach) -> float:
         if near.owner == ARM:
             return 0.0
         if near.owner == DESK_TOP:

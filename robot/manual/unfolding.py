@@ -24,8 +24,8 @@ _LIFTS = (0.35, 0.7)  # rad
 class _WhileLifting(Bounds):
     """By the model, a hand that lies on the desk may be well inside it. The guard sees that it only rises."""
 
-    def _room_for(self, near: Approach) -> float:
-        return -math.inf if near.owner == DESK_TOP else max(super()._room_for(near), 0.0)
+    def room_for(self, near: Approach) -> float:
+        return -math.inf if near.owner == DESK_TOP else max(super().room_for(near), 0.0)
 
 
 def way_to(arm: Kinematics, desk: Desk, posture: Joints, speed: float) -> list[Motion]:

@@ -1,0 +1,1 @@
+"""The one way in for commands that do not come from the person at the window."""

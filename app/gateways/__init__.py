@@ -1,0 +1,1 @@
+"""Thin adapters from other programs onto the command bus."""

@@ -1,0 +1,1 @@
+"""Tables of the settings file, for the parts that have many."""

@@ -1,0 +1,11 @@
+"""The HTTP API."""
+
+from __future__ import annotations
+
+from pydantic import Field
+
+from app.storage.sections.section import Section
+
+
+class HttpSettings(Section):
+    enabled: bool = Field(default=False, description="Turn it on.")

@@ -1,0 +1,11 @@
+"""MCP over HTTP."""
+
+from __future__ import annotations
+
+from pydantic import Field
+
+from app.storage.sections.section import Section
+
+
+class McpSettings(Section):
+    enabled: bool = Field(default=False, description="Turn it on.")

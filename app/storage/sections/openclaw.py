@@ -1,0 +1,11 @@
+"""Working with OpenClaw."""
+
+from __future__ import annotations
+
+from pydantic import Field
+
+from app.storage.sections.section import Section
+
+
+class OpenClawSettings(Section):
+    enabled: bool = Field(default=False, description="Turn it on.")

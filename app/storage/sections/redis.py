@@ -1,0 +1,11 @@
+"""Commands from Redis Streams."""
+
+from __future__ import annotations
+
+from pydantic import Field
+
+from app.storage.sections.section import Section
+
+
+class RedisSettings(Section):
+    enabled: bool = Field(default=False, description="Turn it on.")

@@ -1,0 +1,11 @@
+"""Speaking and listening."""
+
+from __future__ import annotations
+
+from pydantic import Field
+
+from app.storage.sections.section import Section
+
+
+class VoiceSettings(Section):
+    enabled: bool = Field(default=False, description="Turn it on.")
