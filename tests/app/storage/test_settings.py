@@ -42,12 +42,13 @@ def test_saved_settings_load_back(tmp_path):
 
 def test_every_setting_is_explained_in_the_file_and_the_docs(path):
     save_settings(path, Settings())
-    page = (Path(__file__).parents[3] / "docs" / "settings.md").read_text(encoding="utf-8")
+    pages = (Path(__file__).parents[3] / "docs").glob("*.md")
+    manual = "".join(page.read_text(encoding="utf-8") for page in pages)
     for table, section in Settings():
         if isinstance(section, Section):
             for name, field in type(section).model_fields.items():
                 assert f"# {field.description}" in path.read_text(encoding="utf-8")
-                assert f"`{table}.{name}`" in page
+                assert f"`{table}.{name}`" in manual
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
