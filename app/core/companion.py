@@ -15,6 +15,7 @@ from app.core.bus.trust import Trust
 from app.core.calibration.keeper import Keeper
 from app.core.cameras import Cameras
 from app.core.clock import Clock
+from app.core.consent import Consent
 from app.core.consultation import Model
 from app.core.conversation import MAIN, Command, Conversation, Conversations, Reading
 from app.core.dispatcher import Dispatcher, acknowledge
@@ -76,7 +77,7 @@ class Companion:
         self, body: Body, clock: Clock, database: Database | None = None, *, is_private: bool = False
     ) -> None:
         """A private Companion keeps traces and uses the playbook, but leaves the chat history alone."""
-        database = database or Database.in_memory()
+        self.database = database = database or Database.in_memory()
         playbook = Playbook(database)
         self.selected: str | None = None
         self._selected_as: tuple[object, ...] = ()  # what the camera calls it
@@ -117,6 +118,7 @@ class Companion:
         self._dispatcher = Dispatcher(arm, self._jobs, self._interpreter, orders, self.watch)
         self.bus = CommandBus(self, Ledger(database), self._bulletin, clock)
         self.trust = Trust(database, self._bulletin, clock)
+        self.consent = Consent(self._bulletin, clock)
         bench.is_trusted = lambda origin: self.trust.until(origin) is not None
         self._jobs.house_rules = lambda: self._conversations[MAIN].focus
         self._shown = arm.desk
@@ -140,7 +142,7 @@ class Companion:
 
     def offer_to_ask(self) -> None:
         """A front end will show every Confirmation. Until one does, a gateway's L2 step is turned down."""
-        self._bench.can_ask = True
+        self._bench.can_ask = self.consent.can_ask = True
 
     @property
     def language(self) -> Language:
@@ -278,7 +280,8 @@ class Companion:
             conversation.reply("", [offer], self.desk, choices=(trace.text,))
 
     async def confirm(self, confirmation_id: int, approved: bool) -> Turn | None:
-        """Answer a Confirmation. Returns None if it had already closed."""
+        """Answer a Confirmation. Returns None if it had already closed, or was not about the arm."""
+        self.consent.answer(confirmation_id, approved)
         for job in self._jobs:
             if job.confirmation is not None and job.confirmation.id == confirmation_id:
                 turn = job.next_turn()
@@ -297,7 +300,9 @@ class Companion:
         if self._is_closing:
             self._arm.stop()  # it may be parking
         had_arm = self._jobs.stop() | self.manual.stop() | self.real_arm.stop()
-        return had_arm | self.bus.drop_waiting() | self._stop_thinking() | self._is_closing
+        return (
+            had_arm | self.bus.drop_waiting() | self._stop_thinking() | self.consent.stop() | self._is_closing
+        )
 
     def _stop_thinking(self) -> bool:
         return sum(conversation.stop_thinking() for conversation in self._conversations.values()) > 0
@@ -402,6 +407,8 @@ class Companion:
         """End every task, park the arm and end control. A real arm that cannot be parked is left holding."""
         self._is_closing = True
         self.bus.close()
+        self.consent.can_ask = False
+        self.consent.stop()
         try:
             await self.duties.close()
             await self._finish_all()
