@@ -43,7 +43,6 @@ class PortPicker:
     async def refresh(self) -> None:
         if self._spotter is not None:
             await self._watch(self._spotter)
-            return
         self.adapters, suggestion = await self._line.call(self._look)
         if not self._is_chosen:
             self.port = suggestion

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import asynccontextmanager
 from enum import StrEnum, auto
+from functools import wraps
 from pathlib import Path
+from typing import Concatenate
 
 from app.core.arm_setup.calibration_round import CalibrationRound, Overwrite, save, undo
 from app.core.arm_setup.examination import Examination, examine
-from app.core.arm_setup.line import Line, Reading, read_arm
+from app.core.arm_setup.line import Arguments, Line, Reading, read_arm
 from app.core.arm_setup.numbering_round import NumberingRound
-from app.core.arm_setup.offers import keep
+from app.core.arm_setup.offers import by_joint, keep
 from app.core.arm_setup.ports import PortPicker
 from app.core.companion import Companion
 from app.storage.database import StorageError
@@ -21,6 +23,7 @@ from robot.arm.hardware.calibrating import Calibrating
 from robot.arm.hardware.calibration import SERVO_IDS, ArmCalibration, Connection
 from robot.arm.hardware.findings import joint_phrase
 from robot.arm.hardware.lerobot_files import Role
+from robot.arm.hardware.plausibility import out_of_reach
 from robot.phrase import Phrase
 from robot.world.desk import Joints
 
@@ -35,6 +38,24 @@ class Step(StrEnum):
     CALIBRATE = auto()
     READY = auto()
     DONE = auto()  # `connection` is set, and the wizard has let go of the port
+
+
+def _action(
+    method: Callable[Concatenate[ArmWizard, Arguments], Awaitable[None]],
+) -> Callable[Concatenate[ArmWizard, Arguments], Coroutine[object, object, None]]:
+    """It waits for its turn, and is dropped if the user's step has gone by then, as with a pulled cable."""
+
+    @wraps(method)
+    async def act(wizard: ArmWizard, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
+        seen = wizard.step
+        async with wizard._guarded():
+            if wizard.step is seen:
+                wizard.problems, wizard.news, wizard.is_busy = [], [], True
+                wizard.on_change()
+                await method(wizard, *args, **kwargs)
+                await wizard._read()
+
+    return act
 
 
 class ArmWizard:
@@ -64,10 +85,19 @@ class ArmWizard:
         return self.connection.calibration.angles([self.reading.ticks[each] for each in SERVO_IDS])
 
     @property
+    def doubts(self) -> tuple[Phrase, ...]:
+        """Where to look closely when comparing the arm with the model."""
+        if self.round is not None:
+            return by_joint(self.round.sample.doubts)
+        if self.connection is None or (angles := self.angles) is None:
+            return ()
+        return by_joint(out_of_reach(self.connection.calibration, angles))
+
+    @property
     def silence(self) -> Phrase | None:
         """Of servos that passed the check. It ends by itself when they answer again."""
         is_passed = self.examination is not None and self.examination.is_passed
-        if is_passed and self.reading.silent and not self.is_busy:
+        if is_passed and self.reading.silent:
             return Phrase("arm_setup.silent", joints=tuple(map(joint_phrase, self.reading.silent)))
         return None
 
@@ -100,74 +130,72 @@ class ArmWizard:
                 await self.round.refresh()
             await self._read()
 
+    @_action
     async def go_on(self) -> None:
         """Do what the step is for."""
         if not self.can_go_on:
             return
-        async with self._working(self.step) as is_current:
-            match self.step if is_current else None:
-                case Step.NUMBER if self.numbering and self.numbering.current:
-                    await self.numbering.assign()
-                case Step.PORT | Step.NUMBER:
-                    await self._check()
-                case Step.CHECK if self.examination and not self.examination.usable:
-                    self.step = Step.CHOOSE
-                case Step.CHECK | Step.CHOOSE if self.examination:
-                    await self._use_choice(self.examination)
-                case Step.CALIBRATE if self.round:
-                    await self._advance(self.round)
-                case Step.READY if self.connection:
-                    await self._finish(self.connection)
-
-    async def go_back(self) -> None:
-        async with self._working():
-            match self.step:
-                case Step.CALIBRATE if self.round and self.round.stage is not self.round.stages[0]:
-                    await self.round.back()
-                case Step.CALIBRATE:
-                    await self._abandon()
-                case Step.CHOOSE | Step.READY | Step.NUMBER:
-                    await self._check()
-                case Step.CHECK:
-                    await self._leave_arm(Step.PORT)
-
-    async def toggle_search(self) -> None:
-        async with self._working():
-            await (self.ports.end_search() if self.ports.is_searching else self.ports.search())
-
-    async def check_again(self) -> None:
-        async with self._working(Step.CHECK) as is_current:
-            if is_current:
+        match self.step:
+            case Step.NUMBER if self.numbering and self.numbering.current:
+                await self.numbering.assign()
+            case Step.PORT | Step.NUMBER:
                 await self._check()
+            case Step.CHECK if self.examination and not self.examination.usable:
+                self.step = Step.CHOOSE
+            case Step.CHECK | Step.CHOOSE if self.examination:
+                await self._use_choice(self.examination)
+            case Step.CALIBRATE if self.round:
+                await self._advance(self.round)
+            case Step.READY if self.connection:
+                await self._finish(self.connection)
 
+    @_action
+    async def go_back(self) -> None:
+        match self.step:
+            case Step.CALIBRATE if self.round and self.round.stage is not self.round.stages[0]:
+                await self.round.back()
+            case Step.CALIBRATE:
+                await self._abandon()
+            case Step.CHOOSE | Step.READY | Step.NUMBER:
+                await self._check()
+            case Step.CHECK:
+                await self._leave_arm(Step.PORT)
+
+    @_action
+    async def toggle_search(self) -> None:
+        await (self.ports.end_search() if self.ports.is_searching else self.ports.search())
+
+    @_action
+    async def check_again(self) -> None:
+        await self._check()
+
+    @_action
     async def begin_numbering(self) -> None:
-        async with self._working(Step.CHECK) as is_current:
-            if is_current:
-                await self._leave_arm(Step.NUMBER)
-                self.numbering = NumberingRound(self._line, self.ports.port)
+        await self._leave_arm(Step.NUMBER)
+        self.numbering = NumberingRound(self._line, self.ports.port)
 
+    @_action
     async def skip_servo(self) -> None:
-        async with self._working():
-            if self.numbering is not None:
-                self.numbering.skip()
+        if self.numbering is not None:
+            self.numbering.skip()
 
+    @_action
     async def choose_again(self) -> None:
         """To the choice of calibration, undoing one that is under way."""
-        async with self._working():
-            await self._abandon()
+        await self._abandon()
 
+    @_action
     async def add_file(self, path: Path) -> None:
-        async with self._working(Step.CHOOSE) as is_current:
-            if is_current and self.examination is not None:
-                await self.examination.add_file(self._line, path)
+        if self.step is Step.CHOOSE and self.examination is not None:
+            await self.examination.add_file(self._line, path)
 
     async def close(self) -> None:
-        """Undo an unfinished calibration, and free the ports. `news` or `problems` tell how that went."""
-        async with self._working():
-            if self.round is not None:
+        """Undo an unfinished calibration, and free the ports."""
+        async with self._guarded():
+            if self.step is not Step.DONE:
                 await self._abandon()
-            await self.ports.end_search()
-            await self._leave_arm(self.step if self.step is Step.DONE else Step.PORT)
+                await self.ports.end_search()
+                await self._leave_arm(Step.PORT)
 
     async def _check(self) -> None:
         await self.ports.end_search()
@@ -235,8 +263,7 @@ class ArmWizard:
 
     async def _leave_arm(self, step: Step) -> None:
         self.step, self.reading, self.examination, self.numbering = step, Reading(), None, None
-        if step is not Step.DONE:
-            self.connection = None
+        self.connection = None
         await self._line.release()
 
     async def _read(self) -> None:
@@ -246,21 +273,6 @@ class ArmWizard:
     def _followers_port(self) -> str | None:
         status = self._companion.real_arm.status
         return status.port if status else None
-
-    @asynccontextmanager
-    async def _working(self, meant_for: Step | None = None) -> AsyncIterator[bool]:
-        """Gives whether the step is still the one that the user saw: a reading may find the cable pulled."""
-        async with self._guarded():
-            is_current = meant_for in (None, self.step)
-            if is_current:
-                self.problems, self.news = [], []
-            self.is_busy = True
-            self.on_change()
-            try:
-                yield is_current
-                await self._read()
-            finally:
-                self.is_busy = False
 
     @asynccontextmanager
     async def _guarded(self) -> AsyncIterator[None]:
@@ -274,6 +286,7 @@ class ArmWizard:
             except StorageError as error:
                 self.problems.append(Phrase("arm_setup.storage", cause=str(error)))
             finally:
+                self.is_busy = False
                 self.on_change()
 
     async def _lose_link(self, error: BusError) -> None:

@@ -17,7 +17,7 @@ from robot.arm.so101 import HOME, So101
 from robot.world.desk import Desk, Joints
 from robot.world.things import Point
 
-_WHOLE_ARM: tuple[Point, ...] = ((-0.04, 0, -0.02), (0.0, 0, 0.32), (0.40, 0, 0.32), (0.40, 0, 0))  # m
+_WHOLE_ARM: tuple[Point, ...] = ((-0.07, 0, -0.02), (0.0, 0, 0.35), (0.40, 0, 0.35), (0.40, 0, 0))  # m
 _FROM_THE_SIDE = Orbit(azimuth=112, elevation=-14)  # shows which jaw is on top
 _DOT = 3  # px
 _JITTER = 0.008  # rad; an encoder's flicker would keep the picture from ever being drawn crisply

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from PySide6.QtWidgets import QGridLayout, QProgressBar, QWidget
 
-from app.core.arm_setup.offers import by_joint
 from app.core.arm_setup.wizard import ArmWizard
 from app.core.clock import Clock
 from app.core.wording import Wording
@@ -21,7 +20,7 @@ from robot.arm.hardware.findings import JOINTS, joint_phrase
 
 # Metres in the reference pose, and pixels.
 _REFERENCE_CALLOUTS: dict[str, Callout] = {
-    f"{KEY}.callout.moving_jaw": ((0.35, 0.0, 0.262), -60),
+    f"{KEY}.callout.moving_jaw": ((0.35, 0.0, 0.255), -34),
     f"{KEY}.callout.fixed_finger": ((0.36, 0.0, 0.215), 70),
     f"{KEY}.callout.forearm": ((0.17, 0.0, 0.245), -40),
 }
@@ -57,20 +56,18 @@ class CalibratePage(Page):
     """Releasing the motors and writing to the servos each wait for a switch."""
 
     def __init__(self, appearance: Appearance, clock: Clock) -> None:
-        super().__init__(appearance, "calibrate")
+        super().__init__(appearance, "calibrate", f"{Stage.SUPPORT}.")
         self._clock = clock
         self._stage: Stage | None = None
-        self.sweeps, self.doubts = Sweeps(appearance), Note(appearance, "notice")
+        self.sweeps = Sweeps(appearance)
         self.gates = {
             stage: Switch(appearance, f"{self._key}.{stage}.gate", f"{self._key}.{stage}.gate_hint")
             for stage in (Stage.SUPPORT, Stage.CONFIRM)
         }
         self.name = TextField(appearance, f"{self._key}.name")
         self._naming = framed(column(self._label("name", "caption"), self.name, spacing=4))
-        self._count, self._warning = self._label("heading", "caption"), Note(appearance, "notice")
-        self._lay_out(
-            self._warning, self.sweeps, self.doubts, *self.gates.values(), self._naming, self._count
-        )
+        self._count, self._warning = PlainLabel(style="caption"), Note(appearance, "notice")
+        self._lay_out(self._warning, self.sweeps, *self.gates.values(), self._naming, self._count)
 
     @property
     def is_answered(self) -> bool:
@@ -95,16 +92,14 @@ class CalibratePage(Page):
                 gate.setChecked(False)
                 gate.setVisible(each is stage)
         self.heading.set_key(f"{key}.heading")
-        self._count.set_key(
-            f"{self._key}.count", number=round_.stages.index(stage) + 1, count=len(round_.stages)
-        )
+        number, count = round_.stages.index(stage) + 1, len(round_.stages)
+        self._count.setText(self._appearance.text(f"{self._key}.count", number=number, count=count))
         self.text.set_key(f"{key}.text")
         self._warning.show_phrases([stage.instruction] if stage is Stage.SUPPORT else [])
         self.next_key = f"{key}.next"
         self.sweeps.setVisible(stage is Stage.SWEEP)
         for sweep in round_.sample.sweeps:
             self.sweeps.show_sweep(sweep)
-        self.doubts.show_phrases(by_joint(round_.sample.doubts))
         self._naming.setVisible(stage is Stage.CONFIRM)
         callouts = _REFERENCE_CALLOUTS if stage is Stage.REFERENCE else {}
         posture = round_.posture_at(self._clock.monotonic())

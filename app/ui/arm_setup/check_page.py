@@ -30,10 +30,11 @@ class ServoTable(QFrame):
         self._marks = {servo_id: Glyph(appearance, "step-pending") for servo_id in JOINTS}
         grid = QGridLayout(self)
         grid.setContentsMargins(14, 10, 14, 12)
-        grid.setSpacing(8)
+        grid.setHorizontalSpacing(14)
+        grid.setVerticalSpacing(8)
         for index, name in enumerate(_COLUMNS, start=1):
             grid.addWidget(Label(appearance, f"{KEY}.table.{name}", "caption"), 0, index)
-            grid.setColumnStretch(index, 1)
+            grid.setColumnStretch(index, 2 if name == "joint" else 1)
             for servo_id, cells in self.cells.items():
                 grid.addWidget(cells[name], servo_id, index)
         for servo_id, mark in self._marks.items():

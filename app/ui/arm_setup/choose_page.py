@@ -19,12 +19,11 @@ class ChoosePage(Page):
         super().__init__(appearance, "choose")
         self.options, self.browse = Options(appearance), self._button("browse", icon="folder")
         self.remarks, self.objections = Note(appearance, "well"), Note(appearance, "fault")
-        self._lay_out(self._label("hint"))
+        self._lay_out(self.remarks, self.objections)
         self._lay_out_main(
             framed(column(self.options, margins=(6, 6, 6, 6)), "task"),
             row(self.browse, STRETCH),
-            self.remarks,
-            self.objections,
+            self._label("hint"),
         )
 
     def show_wizard(self, wizard: ArmWizard) -> None:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QDialog, QLayout, QProgressBar, QWidget
 
 from app.core.arm_setup.wizard import ArmWizard, Step
 from app.ui.arm_setup.arm_view import ArmView
 from app.ui.arm_setup.page import Page
-from app.ui.arm_setup.parts import KEY, NextButton, Trail
+from app.ui.arm_setup.parts import KEY, NextButton, Note, Trail
 from app.ui.controls import STRETCH, Button, Label, column, framed, restyle, rounded, row
 from app.ui.fields import scrolling
 from app.ui.look.appearance import Appearance
@@ -50,7 +50,10 @@ class WizardFrame(QDialog):
         self._side.setFixedWidth(_SIDE_WIDTH)
 
         header = row(self._trail, self.torque, self.stop_button, spacing=14)
-        body = row(row(self._mains, *self._seats.values()), self._side, spacing=18)
+        self.problems, self.news, self.doubts = (Note(appearance, s) for s in ("fault", "well", "notice"))
+        left = column(self.problems, self.news, row(self._mains, *self._seats.values()), self.doubts)
+        left.setStretch(2, 1)
+        body = row(left, self._side, spacing=18)
         footer = row(self.back_button, STRETCH, self._busy, 8, self.close_button, self.next_button)
         layout = column(header, body, footer, spacing=12, margins=(18, 12, 18, 14))
         layout.setStretch(1, 1)
@@ -69,10 +72,14 @@ class WizardFrame(QDialog):
 
     def show_wizard(self, wizard: ArmWizard) -> None:
         page = self._pages[wizard.step]
+        # Qt would pass the focus from a button that is disabled to the next, which may be Cancel.
+        if wizard.is_busy or (self.focusWidget() is self.next_button and not wizard.can_go_on):
+            self._trail.setFocus()
         page.show_wizard(wizard)
         objection = wizard.ports.objection if wizard.step is Step.PORT else wizard.silence
-        page.problems.show_phrases([*wizard.problems, objection] if objection else wizard.problems)
-        page.news.show_phrases(wizard.news)
+        self.problems.show_phrases([*wizard.problems, objection] if objection else wizard.problems)
+        self.news.show_phrases(wizard.news)
+        self.doubts.show_phrases(wizard.doubts)
         for each in self._pages.values():
             each.setVisible(each is page)
             if each.main is not None:
@@ -80,11 +87,13 @@ class WizardFrame(QDialog):
         self._mains.setVisible(page.main is not None)
         self._show_pictures(wizard, page)
         self._show_frame(wizard, page)
-        shown = (wizard.step, wizard.round and wizard.round.stage, wizard.is_busy)
-        if shown != self._shown:
+        if (shown := (wizard.step, wizard.round and wizard.round.stage)) != self._shown:
             self._shown = shown
             self._side.verticalScrollBar().setValue(0)
-            self._focus(page, is_busy=wizard.is_busy)
+            self._trail.setFocus()
+        first = page.first or self.next_button
+        if self.focusWidget() is self._trail and first.isEnabled() and not wizard.is_busy:
+            first.setFocus()
 
     def _show_pictures(self, wizard: ArmWizard, page: Page) -> None:
         angles = wizard.angles
@@ -108,11 +117,6 @@ class WizardFrame(QDialog):
         self.close_button.set_key(f"{KEY}.{'cancel' if wizard.round else 'close'}")
         self.next_button.set_key(page.next_key)
         self.next_button.setEnabled(wizard.can_go_on and page.is_answered and not wizard.is_busy)
-
-    def _focus(self, page: Page, *, is_busy: bool) -> None:
-        """While the buttons are disabled it rests on the page, or Qt would pass it to Close."""
-        first = page.first or self.next_button
-        (first if first.isEnabled() and not is_busy else page).setFocus(Qt.FocusReason.OtherFocusReason)
 
 
 def _flush(appearance: Appearance, view: ArmView) -> QLayout:

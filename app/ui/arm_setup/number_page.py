@@ -26,7 +26,7 @@ _ABOVE = -56  # px
 
 class NumberPage(Page):
     def __init__(self, appearance: Appearance) -> None:
-        super().__init__(appearance, "number")
+        super().__init__(appearance, "number", "done_")
         labels = [PhraseLabel(appearance) for _ in ORDER]
         self._trail = Trail(labels, appearance, is_upright=True)
         for label, servo_id in zip(labels, ORDER, strict=True):
@@ -47,7 +47,7 @@ class NumberPage(Page):
             self.text.set_key(f"{self._key}.done_text")
             self.next_key, self.pose = f"{self._key}.check", Pose(REFERENCE_POSE, caption)
         else:
-            self.heading.set_key(f"{self._key}.heading_for", joint=joint_phrase(servo_id))
+            self.heading.set_key(f"{self._key}.heading", joint=joint_phrase(servo_id))
             self.next_key = f"{self._key}.assign"
             self.text.set_key(f"{self._key}.text")
             self.pose = Pose(REFERENCE_POSE, caption, {f"{self._key}.this": (_SERVOS[servo_id], _ABOVE)})

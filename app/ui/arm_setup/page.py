@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from app.core.arm_setup.wizard import ArmWizard
 from app.ui.arm_setup.arm_view import Callout
-from app.ui.arm_setup.parts import KEY, Note
+from app.ui.arm_setup.parts import KEY
 from app.ui.controls import Button, Label, Part, column
 from app.ui.look.appearance import Appearance
 from robot.world.desk import Joints
@@ -27,12 +27,12 @@ class Pose:
 class Page(QWidget):
     """The words at the side. To their left is its `main`, or else the pictures."""
 
-    def __init__(self, appearance: Appearance, name: str) -> None:
+    def __init__(self, appearance: Appearance, name: str, prefix: str = "") -> None:
+        """`prefix` is that of the keys of its first heading and text."""
         super().__init__()
         self._appearance, self._key = appearance, f"{KEY}.{name}"
         self.main: QWidget | None = None
-        self.heading, self.text = self._label("heading", "heading"), self._label("text", "")
-        self.problems, self.news = Note(appearance, "fault"), Note(appearance, "well")
+        self.heading, self.text = self._label(f"{prefix}heading", "heading"), self._label(f"{prefix}text", "")
         self.next_key = f"{KEY}.next"
         self.pose: Pose | None = None
 
@@ -56,7 +56,7 @@ class Page(QWidget):
         return Button(self._appearance, f"{self._key}.{name}", style, icon=icon)
 
     def _lay_out(self, *parts: Part) -> None:
-        self.setLayout(column(self.heading, self.problems, self.news, self.text, *parts, spacing=10))
+        self.setLayout(column(self.heading, self.text, *parts, spacing=10))
 
     def _lay_out_main(self, *parts: Part) -> None:
         self.main = QWidget()

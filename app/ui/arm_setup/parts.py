@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QButtonGroup, QFrame, QWidget
 
@@ -105,7 +105,7 @@ class Options(QWidget):
         self.buttons: list[PlainButton] = []
         self._appearance, self._shown = appearance, object()
         self._group, self._list = QButtonGroup(self), column(spacing=2)
-        self._group.idClicked.connect(self.chosen)
+        self._group.idToggled.connect(self._announce)  # an arrow key makes no click
         self.setLayout(self._list)
 
     def show_options(self, options: Sequence[Option], current: int | None) -> None:
@@ -113,10 +113,15 @@ class Options(QWidget):
             self._shown = wanted
             self._rebuild(options)
         if self._group.checkedId() != (-1 if current is None else current):
-            self._group.setExclusive(False)  # or the last one could not be unchecked
-            for index, button in enumerate(self.buttons):
-                button.setChecked(index == current)
-            self._group.setExclusive(True)
+            with QSignalBlocker(self._group):
+                self._group.setExclusive(False)  # or the last one could not be unchecked
+                for index, button in enumerate(self.buttons):
+                    button.setChecked(index == current)
+                self._group.setExclusive(True)
+
+    def _announce(self, index: int, is_checked: bool) -> None:
+        if is_checked:
+            self.chosen.emit(index)
 
     def _rebuild(self, options: Sequence[Option]) -> None:
         while self.buttons:

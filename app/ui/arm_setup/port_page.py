@@ -19,7 +19,8 @@ from robot.arm.hardware.lerobot_files import Role
 class PortPage(Page):
     def __init__(self, appearance: Appearance, role: Role) -> None:
         super().__init__(appearance, "port")
-        self.heading.set_key(f"{self._key}.{role}")
+        if role is Role.LEADER:
+            self.heading.set_key(f"{self._key}.leader_heading")
         self.next_key = f"{self._key}.next"
         self.adapters = Options(appearance)
         self.field = TextField(appearance, f"{self._key}.field", f"{self._key}.example")

@@ -29,7 +29,10 @@ class ReadyPage(Page):
         self._followers.setLayout(
             column(
                 self._label("checklist", "caption"),
-                *(bullet(appearance, f"{key}.{item}", "check") for item in ("clamped", "clear", "switch")),
+                *(
+                    bullet(appearance, f"{key}.{item}", "go-forward")
+                    for item in ("clamped", "clear", "switch")
+                ),
                 bullet(appearance, f"{key}.untried", "warning", Tone.WARNING),
                 8,
                 self._label("objects.caption", "caption"),
