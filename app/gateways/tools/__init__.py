@@ -1,0 +1,1 @@
+"""What Deskhand offers other programs as tools, whichever way they call them."""
