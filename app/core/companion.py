@@ -293,7 +293,7 @@ class Companion:
         """Brake the arm, keeping its grip, until `reset`, and end every task. Returns whether any ran."""
         was_busy = self._stop_everything()
         if not (was_busy or quietly):
-            self._notice(Phrase("control.nothing_to_stop"))
+            self.notice(Phrase("control.nothing_to_stop"))
         return was_busy
 
     def _stop_everything(self) -> bool:
@@ -359,7 +359,7 @@ class Companion:
         if layout_of(self.desk.things) != layout_of(desk.things):
             changed = Phrase("drag.gone")
         if isinstance(changed, Phrase):
-            self._notice(changed)
+            self.notice(changed)
         else:
             if not self._jobs:
                 self._bulletin.publish(PreviewChanged(None))
@@ -431,7 +431,8 @@ class Companion:
             for conversation in conversations:
                 conversation.reply("", [remark], self.desk)
 
-    def _notice(self, phrase: Phrase) -> None:
+    def notice(self, phrase: Phrase) -> None:
+        """Tell the person something in passing. It is kept in no conversation."""
         self._bulletin.publish(Notice(Wording(self.language, self.desk).say(phrase)))
 
     def _on_other_arm(self) -> None:
