@@ -1,0 +1,1 @@
+"""Commands from a JSON Lines file."""

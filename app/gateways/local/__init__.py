@@ -1,0 +1,1 @@
+"""The command channel: how `deskhand send` and `deskhand mcp` reach the running app."""
