@@ -63,7 +63,9 @@ class DeskPanel(QFrame):
         self._setup = setup
         appearance = self._appearance
         title = appearance.text(self._real_title) if self._real_title else title_of(setup, appearance)
-        self.title.setText(self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, _LONGEST_TITLE))
+        self.title.ensurePolished()
+        room = min(self._room_for_title, _LONGEST_TITLE)
+        self.title.setText(self.title.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, room))
         self._fit_ways_in()
 
     def show_real_desk(self, title_key: str | None) -> None:
@@ -75,7 +77,13 @@ class DeskPanel(QFrame):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._fit_ways_in()
+        self.show_setup(self._setup)
+
+    @property
+    def _room_for_title(self) -> int:
+        ways_in = 0 if self.ways_in.isHidden() else self.ways_in.minimumWidth() + _GAP
+        others = sum(part.sizeHint().width() + 2 * _GAP for part in (self.views, self.put_back_button))
+        return self.width() - others - ways_in - 2 * _MARGIN
 
     def _turn_page(self) -> None:
         self.views.buttons["desk" if self._pages.currentIndex() else "camera"].setChecked(True)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from app.core.events import Activity
@@ -68,6 +68,24 @@ class StopButton(Button):
         self.setToolTip(self._appearance.text("stop.hint", keys=keys))
 
 
+class _Brand(QWidget):
+    """In a narrow window it gives way to what says more: first its name, then its icon."""
+
+    def __init__(self, appearance: Appearance) -> None:
+        super().__init__()
+        self._icon, self._name = Glyph(appearance, "deskhand", size=28), PlainLabel("Deskhand", "brand")
+        for part in (self._icon, self._name):
+            policy = part.sizePolicy()
+            policy.setRetainSizeWhenHidden(True)  # or it would never ask for the room again
+            part.setSizePolicy(policy)
+        self.setLayout(row(self._icon, self._name, margins=(0, 0, 8, 0)))
+        self.setMinimumWidth(1)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._name.setVisible(self.width() >= self.sizeHint().width())
+        self._icon.setVisible(self.width() >= self._icon.width())
+
+
 class Header(QWidget):
     stop_pressed = Signal()
 
@@ -99,10 +117,9 @@ class Header(QWidget):
         self.stop_button = StopButton(appearance)
         self.stop_button.pressed.connect(self.stop_pressed)  # not `clicked`, which waits for the release
 
-        title = (Glyph(appearance, "deskhand", size=28), 2, PlainLabel("Deskhand", "brand"), 8)
         tools = (self.fold_button, self.side_button, self.shrink_button, self.settings_button, more_button)
-        pills = (self.arm_banner, self.activity, self.capture)
-        self.setLayout(row(*title, *pills, STRETCH, row(*tools, spacing=0), 6, self.stop_button, spacing=6))
+        signs = (_Brand(appearance), self.arm_banner, self.activity, self.capture)
+        self.setLayout(row(*signs, STRETCH, row(*tools, spacing=0), 6, self.stop_button, spacing=6))
         self.show_activity(Activity.READY)
 
     def show_activity(self, activity: Activity, *, is_limp: bool = False) -> None:

@@ -96,7 +96,7 @@ class Session(QObject):
         self._remember(_LAYOUT_KEY, self.window.saved_layout())
         self._remember_mode()
         self._camera.close()
-        self.arm.deeds.call_off()
+        self.arm.stop()
         self.window.show_closing()
         self.modes.show_closing()
         try:
@@ -117,8 +117,8 @@ class Session(QObject):
     def _connect(self) -> None:
         window, companion = self.window, self.companion
         window.quit_wanted.connect(self._quit)
-        window.header.stop_pressed.connect(self.arm.deeds.call_off)
-        self.modes.stopped.connect(self.arm.deeds.call_off)
+        window.header.stop_pressed.connect(self.arm.stop)
+        self.modes.stopped.connect(self.arm.stop)
         window.header.stop_pressed.connect(companion.stop)
         window.header.clear_action.triggered.connect(self._offer_clearing)
         window.header.log_action.triggered.connect(self._open_log_folder)

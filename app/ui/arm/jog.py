@@ -108,6 +108,11 @@ class JogPage(QWidget):
         object_to(self.pad, objection, self._appearance)
         self.objection.show_phrase(objection)
 
+    def let_go(self) -> None:
+        for each in self._rows:
+            each.less.setDown(False)
+            each.more.setDown(False)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         rows = [each for each in self._rows if each.isVisible()]
         place = next(

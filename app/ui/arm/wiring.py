@@ -77,6 +77,12 @@ class ArmWiring(QObject):
             case events.DeskChanged() if self._panel.page == "jog":
                 self._refresh_soon()
 
+    def stop(self) -> None:
+        """End what would act later: a question, a countdown, or a held button between two of its steps."""
+        self.deeds.call_off()
+        if isinstance(page := self._panel.pages.get("jog"), JogPage):
+            page.let_go()
+
     async def close_wizards(self) -> None:
         for wizard in self.wizards.values():
             await wizard.shut_down()

@@ -1,4 +1,4 @@
-"""Saves pictures of the real window in mid-task, as window.png, timeline.png and duties.png in docs/images.
+"""Saves pictures of the real window in docs/images: window.png, timeline.png, duties.png and arm-panel.png.
 
 Run from the repository's root:
     xvfb-run -a -s "-screen 0 2560x1600x24" python -m tests.app.ui.take_screenshot
@@ -9,10 +9,15 @@ import os
 import tempfile
 from pathlib import Path
 
+from PIL import Image
 from PySide6.QtWidgets import QApplication
 
+from app.evaluation.emulated import calibration_of
 from app.ui.launch import make_event_loop
 from app.ui.look.appearance import prepare_application
+from robot.arm.emulator.emulator import Emulator
+from robot.arm.emulator.serving import served
+from robot.arm.hardware.calibration import Connection
 from tests.app.ui.helpers import open_session, replies, send, until
 
 FOLDER = Path(__file__).parents[3] / "docs" / "images"
@@ -60,12 +65,32 @@ async def take_duties():
         window.grab().save(str(FOLDER / "duties.png"), quality=0)
 
 
+async def take_arm_panel():
+    emulator, path = Emulator(), FOLDER / "arm-panel.png"
+    with served(emulator) as port:
+        async with open_session() as session:
+            window, real_arm = session.window, session.companion.real_arm
+            session.companion.clear_history()
+            window.chat.clear()
+            window.resize(1300, 660)
+            window.open_side("arm")
+            window.side.arm.segments.buttons["health"].click()
+            assert await real_arm.connect(Connection(port, calibration_of(emulator))) is None
+            assert await real_arm.wake() is None
+            await asyncio.sleep(4)
+            window.grab().save(str(path))
+    Image.open(path).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=2).save(
+        path, optimize=True
+    )
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as os.environ["DESKHAND_HOME"]:
         loop = make_event_loop(QApplication([]))
         prepare_application()
         loop.run_until_complete(take_screenshot())
         loop.run_until_complete(take_duties())
+        loop.run_until_complete(take_arm_panel())
         loop.close()
     for picture in FOLDER.glob("*.png"):
         print(f"{picture}: {picture.stat().st_size // 1000} KB")

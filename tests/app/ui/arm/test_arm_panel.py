@@ -52,6 +52,9 @@ async def test_a_real_arm_is_woken_jogged_taught_and_parked_on_quitting(english_
             click(jog.joints["shoulder_pan"].more)
             await until(lambda: owner.emulator.true_joints[0] > math.radians(12))
             await until(lambda: activity(session) is Activity.READY)
+            jog.joints["gripper"].more.setDown(True)  # held, between two steps
+            click(window.header.stop_button)
+            assert not jog.joints["gripper"].more.isDown()
             await turn_to(panel, "teach")
             click(teach.poses.run_button)
             await until(lambda: owner.emulator.true_joints[0] < math.radians(3))
