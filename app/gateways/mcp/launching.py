@@ -9,6 +9,7 @@ import sysconfig
 from typing import Any
 
 from app.core.origin import Origin
+from app.storage.paths import HOME_VARIABLE, data_folder
 
 
 def stdio_command(origin: Origin = Origin.MCP) -> list[str]:
@@ -27,8 +28,8 @@ def server_entry(origin: Origin = Origin.MCP) -> dict[str, Any]:
     """`command`, `args` and, if this Deskhand has a home of its own, `env`."""
     command, *arguments = stdio_command(origin)
     entry: dict[str, Any] = {"command": command, "args": arguments}
-    if home := os.environ.get("DESKHAND_HOME"):  # the running app is found through it
-        entry["env"] = {"DESKHAND_HOME": os.path.abspath(os.path.expanduser(home))}
+    if os.environ.get(HOME_VARIABLE):  # the running app is found through it
+        entry["env"] = {HOME_VARIABLE: str(data_folder())}
     return entry
 
 

@@ -49,8 +49,8 @@ OTHER_TOOLS = (
         "look",
         "Look at the desk",
         "The things on the desk with the ids that other tools take, the arm's state, and a picture. Lengths "
-        "are metres from the arm's base: +x is towards the user, +y the user's right and +z up. A position is "
-        "a thing's centre. Joints are radians.",
+        "are metres from the arm's base: +x is towards the user, +y the user's right and +z up. A position "
+        "is a thing's centre. Joints are radians.",
         Look,
         Hints(read_only=True, idempotent=True),
     ),

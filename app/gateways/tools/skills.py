@@ -120,7 +120,7 @@ SKILL_TOOLS = (
     Tool(
         "pick",
         "Pick up",
-        "Move the arm to pick a thing up and hold it. What is in the hand, or on the thing, is put down first.",
+        "Move the arm to pick a thing up and hold it. What is in the hand or on the thing is put aside.",
         Pick,
         _REACHES_A_STATE,
     ),
@@ -135,7 +135,7 @@ SKILL_TOOLS = (
     Tool(
         "gripper",
         "Open or close the gripper",
-        "Open or close the jaws. What they hold is put down first, never dropped. To grasp a thing, use pick.",
+        "Open or close the jaws. What they hold is put down first, never dropped. To grasp, use pick.",
         Gripper,
         _REACHES_A_STATE,
     ),
