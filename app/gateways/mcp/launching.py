@@ -6,10 +6,14 @@ import os
 import shutil
 import sys
 import sysconfig
+from pathlib import Path
 from typing import Any
 
 from app.core.origin import Origin
-from app.storage.paths import HOME_VARIABLE, data_folder
+from app.storage.paths import HOME_VARIABLE
+
+# The running app is found by its data folder, and clients pass on little of their environment.
+_FOLDER_VARIABLES = (HOME_VARIABLE, "XDG_DATA_HOME", "XDG_CONFIG_HOME")
 
 
 def stdio_command(origin: Origin = Origin.MCP) -> list[str]:
@@ -25,11 +29,12 @@ def stdio_command(origin: Origin = Origin.MCP) -> list[str]:
 
 
 def server_entry(origin: Origin = Origin.MCP) -> dict[str, Any]:
-    """`command`, `args` and, if this Deskhand has a home of its own, `env`."""
+    """`command`, `args` and, if Deskhand's folders are not the usual ones, `env`."""
     command, *arguments = stdio_command(origin)
     entry: dict[str, Any] = {"command": command, "args": arguments}
-    if os.environ.get(HOME_VARIABLE):  # the running app is found through it
-        entry["env"] = {HOME_VARIABLE: str(data_folder())}
+    folders = {name: os.environ[name] for name in _FOLDER_VARIABLES if os.environ.get(name)}
+    if folders:
+        entry["env"] = {name: str(Path(folder).expanduser().absolute()) for name, folder in folders.items()}
     return entry
 
 

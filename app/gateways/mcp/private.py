@@ -31,12 +31,12 @@ class PrivateDesk:
         self._making = asyncio.Lock()
 
     async def call(self, name: str, arguments: Json, client: str) -> Json:
-        companion = await self.companion()
+        companion = await self._made()
         from app.gateways.mcp.hosted import Hosted
 
         return await Hosted(companion, asyncio.get_running_loop(), self._origin).call(name, arguments, client)
 
-    async def companion(self) -> Companion:
+    async def _made(self) -> Companion:
         async with self._making:
             if self._companion is None:
                 arm = await asyncio.to_thread(self._make_arm)

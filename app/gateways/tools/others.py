@@ -50,7 +50,7 @@ OTHER_TOOLS = (
         "Look at the desk",
         "The things on the desk with the ids that other tools take, the arm's state, and a picture. Lengths "
         "are metres from the arm's base: +x is towards the user, +y the user's right and +z up. A position "
-        "is a thing's centre. Joints are radians.",
+        "is a thing's centre. Joints are radians. A drawn picture is from the user's side.",
         Look,
         Hints(read_only=True, idempotent=True),
     ),
