@@ -80,6 +80,10 @@ class Kinematics(Protocol):
         """In metres, along the hand's y."""
 
     @property
+    def stray(self) -> float:
+        """How many metres the hand may be from where it is sent, for which plans leave room."""
+
+    @property
     def toes(self) -> Toes: ...
 
     def hand_frame(self, joints: Sequence[float]) -> Frame: ...

@@ -33,6 +33,7 @@ JAW_PIVOT_X, JAW_PIVOT_Z = -0.081, 0.0281
 JAW_LENGTH = 0.082
 JAW_STEPS = ((0.01, 0.0123), (0.02, 0.0103), (0.06, 0.0083))
 
+_REAL_STRAY = 0.006  # m; a degree of backlash in each joint lets the hand droop this far
 _LIMIT_MARGIN = 0.01  # rad; a servo driven onto its end stop would count as stalled
 
 
@@ -54,11 +55,12 @@ class So101:
     fingertip_width = 0.009
     toes = Toes(front=0.0646, inner=0.019, outer=0.033)
 
-    def __init__(self, travel: Sequence[tuple[float, float]] = limits) -> None:
-        """`travel` is one real arm's, which narrows the limits wherever it falls short of the model's."""
+    def __init__(self, travel: Sequence[tuple[float, float]] | None = None) -> None:
+        """A real arm has a `travel`, which narrows the limits wherever it falls short of the model's."""
+        self.stray = 0.0 if travel is None else _REAL_STRAY
         self.limits = tuple(
             (max(low, least), min(high, most))
-            for (low, high), (least, most) in zip(So101.limits, travel, strict=True)
+            for (low, high), (least, most) in zip(So101.limits, travel or So101.limits, strict=True)
         )
 
     def hand_frame(self, joints: Sequence[float]) -> Frame:

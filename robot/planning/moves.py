@@ -55,7 +55,7 @@ class _Attempts:
 
 class Mover:
     def __init__(self, arm: Kinematics, desk: Desk, speed: float, listener: RehearsalListener) -> None:
-        self.workspace = Workspace(arm, Clearance(desk), speed)
+        self.workspace = Workspace(arm, Clearance(desk, arm.stray), speed)
         self.misses: Counter[str] = Counter()  # by thing: how many of its best grasps to pass over
         self.patience = math.inf  # failures still to be borne; after that, every move fails at once
         self._last_failure: NoPlanError | None = None
@@ -93,7 +93,8 @@ class Mover:
                 return [put]
         else:
             grasps = self._with_a_release(placement, spots, desk, attempts)
-            for skill in self._picks(thing, desk, grasps, attempts, lift=False):
+            # A real hand ends a grasp a little off, so the place is planned again, from the air.
+            for skill in self._picks(thing, desk, grasps, attempts, lift=self.workspace.arm.stray > 0):
                 taken = self.first_that_passes([skill], desk, attempts.faults)
                 if taken and (put := self._put(placement, spots, taken.rehearsal.after, attempts)):
                     return [taken, put]

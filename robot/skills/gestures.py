@@ -9,7 +9,7 @@ from robot.arm.kinematics import HandPose, Part, with_gripper
 from robot.arm.motion import Motion, Waypoint
 from robot.phrase import Phrase
 from robot.skills.skill import Action, Scripted, SkillName
-from robot.skills.workspace import ROOM_IN_TRANSIT, Hindrances, Workspace
+from robot.skills.workspace import Hindrances, Workspace
 from robot.world.desk import Desk, Joints
 from robot.world.facts import HandFree
 from robot.world.things import Point, Thing
@@ -29,7 +29,7 @@ def _clear_motion(
     workspace: Workspace, desk: Desk, start: Joints, waypoints: list[Waypoint], hindrances: Hindrances
 ) -> Motion | None:
     motion = workspace.through(start, waypoints)
-    obstacle = workspace.clearance.obstacle_along(desk, motion.targets, ROOM_IN_TRANSIT)
+    obstacle = workspace.clearance.obstacle_along(desk, motion.targets, workspace.room)
     if obstacle is not None:
         hindrances.obstacles[obstacle] += 1
     return motion if obstacle is None else None

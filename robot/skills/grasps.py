@@ -94,7 +94,7 @@ def _fitting(
         )
         if touching is None:
             continue
-        for fixed_gap, moving_gap in OPENINGS:
+        for fixed_gap, moving_gap in _openings(arm.stray):
             gripper = arm.gripper_for(span + fixed_gap + moving_gap, depth)
             around = arm.solve(replace(pose, anchor=(-PAD_CENTRE, 0.0, span / 2 + fixed_gap)), gripper)
             if around is None or math.dist(around[:-1], touching[:-1]) > 1:
@@ -104,6 +104,12 @@ def _fitting(
             if room is not None and _can_close(workspace, desk, handle, touching, hindrances):
                 yield Grasp(around, touching, attitude.tilt, width, depth, room)
                 break
+
+
+def _openings(stray: float) -> tuple[tuple[float, float], ...]:
+    """A hand that may stray opens wider still, where there is room."""
+    fixed_gap, moving_gap = OPENINGS[0]
+    return ((fixed_gap + stray, moving_gap + stray), *OPENINGS) if stray else OPENINGS
 
 
 def _room(

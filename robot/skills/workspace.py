@@ -38,6 +38,11 @@ class Workspace:
     clearance: Clearance
     speed: float  # rad/s
 
+    @property
+    def room(self) -> float:
+        """In metres, from everything that is passed on the way."""
+        return ROOM_IN_TRANSIT + self.arm.stray
+
     def through(self, start: Joints, waypoints: Sequence[Waypoint]) -> Motion:
         return blend(start, waypoints or [Waypoint(start)], self.speed)
 
@@ -92,22 +97,22 @@ class Workspace:
         """The lowest clear way to `goal`. A contact is approached in a straight line."""
         for waypoints in self._routes(desk, goal, is_contact):
             motion = self.through(desk.targets, waypoints)
-            obstacle = self.clearance.obstacle_along(desk, motion.targets, ROOM_IN_TRANSIT)
+            obstacle = self.clearance.obstacle_along(desk, motion.targets, self.room)
             if obstacle is None:
                 return motion
             hindrances.obstacles[obstacle] += 1
         return None
 
     def _routes(self, desk: Desk, goal: Joints, is_contact: bool) -> Iterator[list[Waypoint]]:
-        start = desk.targets
+        start, hop = desk.targets, HOP + 2 * self.arm.stray
         is_hemmed_in = next(self.clearance.approaches(desk, start), None) is not None
-        departure = next(self.ways_out(desk, start, HOP)) if is_hemmed_in else []
-        arrival = next(self.ways_out(desk, goal, HOP)) if is_contact else []
+        departure = next(self.ways_out(desk, start, hop)) if is_hemmed_in else []
+        arrival = next(self.ways_out(desk, goal, hop)) if is_contact else []
         yield departure + _reversed(goal, arrival)
 
         floor = min(self.height_of(start), self.height_of(goal))
         ceiling = max(self.height_of(start), self.height_of(goal))
-        for height in sorted({floor + lift for lift in CRUISE_HEIGHTS[1:]} | {ceiling + HOP}):
+        for height in sorted({floor + lift for lift in CRUISE_HEIGHTS[1:]} | {ceiling + hop}):
             rise = self._extended(start, departure, height)
             descent = self._extended(goal, arrival, height)
             yield rise + _reversed(goal, descent)

@@ -33,7 +33,8 @@ class Approach(NamedTuple):
 class Clearance:
     """Answers for any desk with the layout of the one it was made for. What is held moves with the hand."""
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Desk, stray: float = 0.0) -> None:
+        self._range = RANGE + stray
         self._model = model = copy.copy(shared_model(desk.things))
         model.opt.enableflags &= ~int(mujoco.mjtEnableBit.mjENBL_SLEEP)
         model.opt.disableflags |= int(mujoco.mjtDisableBit.mjDSBL_MULTICCD)
@@ -57,7 +58,7 @@ class Clearance:
         model.body_contype[body] = model.geom_contype[geoms] = kind
         model.body_conaffinity[body] = model.geom_conaffinity[geoms] = _OBSTACLE if is_probe else 0
         # The margins of a pair add up. The arm's own links lie close together, so probes have none.
-        model.body_margin[body] = model.geom_margin[geoms] = 0.0 if is_probe else RANGE
+        model.body_margin[body] = model.geom_margin[geoms] = 0.0 if is_probe else self._range
 
     def _show(self, desk: Desk) -> None:
         if desk is self._desk:
