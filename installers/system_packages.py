@@ -20,9 +20,12 @@ _QT = (
 )
 _MESA = "libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri libglx-mesa0 libopengl0"
 _CHINESE_FONT = "fonts-noto-cjk|fonts-wqy-microhei|fonts-wqy-zenhei"
+_DESKTOP = "dbus openbox x11-xserver-utils xauth xdotool xterm xvfb"
+# It holds the server itself. The package redis-server adds only a link to that, and a running service.
+_REDIS = "redis-tools"
 
 FOR_RUNNING = tuple(" ".join((*_QT, _MESA, _CHINESE_FONT)).split())
-FOR_TESTING = (*FOR_RUNNING, "dbus", "openbox", "x11-xserver-utils", "xauth", "xdotool", "xterm", "xvfb")
+FOR_TESTING = (*FOR_RUNNING, *_DESKTOP.split(), _REDIS)
 
 
 def provide(wanted: Sequence[str]) -> bool:

@@ -2,10 +2,64 @@
 
 from __future__ import annotations
 
-from pydantic import Field
+import re
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
 
 from app.storage.sections.section import Section
 
+_WORD = r"[A-Za-z_][A-Za-z0-9_]*"
+
+
+def _check_name(name: str) -> str:
+    if name and not re.fullmatch(rf"/?{_WORD}(/{_WORD})*", name):
+        raise ValueError(f"{name!r:.80} is not a ROS name. Write it as 'some_name' or '/some/name'")
+    return name
+
+
+def _check_namespace(name: str) -> str:
+    if not re.fullmatch(rf"/|(/{_WORD})+", name):
+        raise ValueError(f"{name!r:.80} is not a ROS namespace. Write it as '/deskhand'")
+    return name
+
+
+def _check_type(name: str) -> str:
+    if not re.fullmatch(rf"{_WORD}/srv/{_WORD}", name):
+        raise ValueError(f"{name!r:.80} is not a service type. Write it as 'deskhand_msgs/srv/TextCommand'")
+    return name
+
+
+Name = Annotated[str, AfterValidator(_check_name)]
+
 
 class RosSettings(Section):
-    enabled: bool = Field(default=False, description="Turn it on.")
+    """A name that does not start with a slash is inside the namespace."""
+
+    enabled: bool = Field(default=False, description="Run a ROS 2 node that takes commands.")
+    python: str = Field(default="python3", min_length=1, description="The Python that has rclpy.")
+    setup_script: str = Field(
+        default="", description="A bash script to source first, such as /opt/ros/jazzy/setup.bash."
+    )
+    namespace: Annotated[str, AfterValidator(_check_namespace)] = Field(
+        default="/deskhand", description="The node's namespace. Each desk needs its own."
+    )
+    command_topic: Name = Field(default="command", description="The topic for commands. Empty for none.")
+    service_name: Name = Field(
+        default="send_text_command", description="The service for commands. Empty for none."
+    )
+    service_type: Annotated[str, AfterValidator(_check_type)] = Field(
+        default="deskhand_msgs/srv/TextCommand", description="The service's type."
+    )
+    joint_states_topic: Name = Field(
+        default="joint_states", description="The topic for the joints' angles. Empty for none."
+    )
+    joint_states_rate: float = Field(
+        default=20.0, ge=1, le=50, description="How often in a second they are published, from 1 to 50."
+    )
+    lifetime: int = Field(
+        default=60,
+        ge=1,
+        le=86_400,
+        description="Seconds after which a command that has not moved the arm never will.",
+    )

@@ -1,0 +1,1 @@
+"""Commands from a Redis stream, and their results on another."""

@@ -1,0 +1,116 @@
+"""One desk's keys in Redis, and all that is done to them. Every method raises RedisError."""
+
+from __future__ import annotations
+
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from redis.asyncio import Redis
+from redis.asyncio.retry import Retry
+from redis.backoff import NoBackoff
+from redis.exceptions import ResponseError
+
+from app.core.clock import Clock
+from app.gateways.redis.entries import Entry, Fields, Moment, Position, Result, read_entry
+from app.storage.sections.redis import RedisSettings
+
+BATCH = 100  # entries
+LEASE = 6.0  # s for which a desk's name stays taken after a crash
+_BLOCK = 2000  # ms
+_TIMEOUT = 5.0  # s
+
+
+class Streams:
+    def __init__(self, settings: RedisSettings, password: str | None, consumer: str, clock: Clock) -> None:
+        self._settings, self._clock = settings, clock
+        self._group, self._consumer = settings.desk, consumer
+        self._commands, self._results, self._owner = (
+            f"deskhand:{settings.desk}:{key}" for key in ("commands", "results", "owner")
+        )
+        self._redis: Any = Redis.from_url(
+            settings.url,
+            password=password,
+            protocol=2,
+            encoding_errors="replace",
+            socket_timeout=_TIMEOUT,
+            socket_connect_timeout=_TIMEOUT,
+            retry=Retry(NoBackoff(), 0),  # a silent retry would skip the entries of a reply that was lost
+        )
+
+    async def close(self) -> None:
+        await self._redis.aclose()
+
+    async def claim(self, token: str) -> str:
+        """Take the desk's name or keep it. Returns the token of whoever has it."""
+        lease = round(LEASE * 1000)
+        claiming = self._redis.pipeline().set(self._owner, token, nx=True, px=lease).get(self._owner)
+        owner: str = (await claiming.execute())[-1].decode(errors="replace")
+        if owner == token:
+            await self._redis.pexpire(self._owner, lease)
+        return owner
+
+    async def release(self, token: str) -> None:
+        if await self._redis.get(self._owner) == token.encode():
+            await self._redis.delete(self._owner)
+
+    async def join(self, read_up_to: Position | None) -> Position:
+        """Make the group unless it exists. Returns where a new one begins: nothing before that is run.
+
+        After Redis has lost the group, it begins where reading left off, since front ends may be back first.
+        """
+        now = Position(int((await self._now()).at_redis * 1000))
+        start = now if read_up_to is None else min(read_up_to, now)
+        try:
+            await self._redis.xgroup_create(
+                self._commands, self._group, "$" if read_up_to is None else str(start), mkstream=True
+            )
+        except ResponseError as error:
+            if not str(error).startswith("BUSYGROUP"):
+                raise
+        return start
+
+    async def pending(self) -> AsyncIterator[list[Entry]]:
+        """What was read and never acknowledged, in order."""
+        start = Position(0)
+        while page := await self._redis.xpending_range(self._commands, self._group, str(start), "+", BATCH):
+            ids, lookup = [each["message_id"] for each in page], self._redis.pipeline(transaction=False)
+            for id_ in ids:
+                lookup.xrange(self._commands, id_, id_)
+            found = dict(row for rows in await lookup.execute() for row in rows)
+            entries = await self._read([(id_, found.get(id_, {})) for id_ in ids])
+            yield [
+                replace(entry, is_foreign=each["consumer"] != self._consumer.encode())
+                for entry, each in zip(entries, page, strict=True)
+            ]
+            start = entries[-1].position.successor
+
+    async def fresh(self) -> list[Entry]:
+        """Waits a while for some."""
+        streams = await self._redis.xreadgroup(
+            self._group, self._consumer, {self._commands: ">"}, count=BATCH, block=_BLOCK
+        )
+        return await self._read(streams[0][1]) if streams else []
+
+    async def newest(self, after: Position) -> list[Entry]:
+        """A look at the end of the stream, the last first. It consumes nothing."""
+        return await self._read(await self._redis.xrevrange(self._commands, "+", str(after.successor), BATCH))
+
+    async def answer(self, results: Sequence[Result]) -> None:
+        """Not one transaction: Redis would go on to acknowledge an entry whose result it had refused."""
+        writing = self._redis.pipeline(transaction=False)
+        for result in results:
+            writing.xadd(self._results, result.fields(), maxlen=self._settings.results_kept)
+        await writing.execute()
+        ids = [str(result.entry.position) for result in results]
+        acknowledging = self._redis.pipeline().xack(self._commands, self._group, *ids)
+        await acknowledging.xdel(self._commands, *ids).execute()
+
+    async def _read(self, rows: Sequence[tuple[bytes, Fields]]) -> list[Entry]:
+        now = await self._now()
+        return [read_entry(Position.read(id_), fields, now, self._settings.lifetime) for id_, fields in rows]
+
+    async def _now(self) -> Moment:
+        here = self._clock.now()  # first, so that a slow answer shortens a command's life
+        seconds, microseconds = await self._redis.time()
+        return Moment(here, seconds + microseconds / 1e6)
