@@ -1,0 +1,1 @@
+"""The routes of Deskhand itself, one router a file."""
