@@ -15,6 +15,7 @@ from app.core.job import Bench
 from app.storage.database import Database, StorageError
 from app.storage.rest_pose import keep_rest_pose, rest_pose
 from robot.arm.hardware.status import ArmStatus, Torque
+from robot.arm.kinematics import joint_phrase
 from robot.arm.link import Body
 from robot.manual.bounds import RefusedError
 from robot.manual.unfolding import way_to
@@ -190,7 +191,9 @@ class RealArm:
         names = self._body.kinematics.joint_names[:-1]
         for name, wanted, nearest in zip(names, pose, self._within_reach(pose), strict=False):
             if (short := abs(wanted - nearest)) > AT_REST:
-                return Phrase("real.rest.out_of_reach", joint=name, degrees=round(math.degrees(short)))
+                return Phrase(
+                    "real.rest.out_of_reach", joint=joint_phrase(name), degrees=round(math.degrees(short))
+                )
         return None
 
 

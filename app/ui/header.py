@@ -107,10 +107,11 @@ class Header(QWidget):
         more_button = IconButton(appearance, "header.more", "more")
         menu = attach_menu(more_button)
         self.clear_action = Action(appearance, "header.clear", self, icon="trash")
+        self.openclaw_action = Action(appearance, "connections.openclaw_menu", self, icon="plug")
         self.log_action = Action(appearance, "header.open_log", self, icon="folder")
         self.quit_action = Action(appearance, "header.quit", self, icon="quit")
         self.quit_action.setShortcut("Ctrl+Q")
-        menu.addActions([self.clear_action, self.log_action, self.quit_action])
+        menu.addActions([self.openclaw_action, self.clear_action, self.log_action, self.quit_action])
         menu.insertSeparator(self.quit_action)
         self.addAction(self.quit_action)
 

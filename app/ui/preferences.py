@@ -24,7 +24,9 @@ class Preferences(QObject):
 
     def change(self, section: str, /, **values: object) -> None:
         updated = getattr(self.settings, section).model_copy(update=values)
-        settings = self.settings.model_copy(update={section: updated})
+        self.adopt(self.settings.model_copy(update={section: updated}))
+
+    def adopt(self, settings: Settings) -> None:
         if settings != self.settings:
             self.settings = settings
             self._writer.submit(self._save)

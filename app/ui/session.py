@@ -19,6 +19,7 @@ from app.storage.database import StorageError
 from app.ui.arm.wiring import ArmWiring
 from app.ui.camera.wiring import CameraWiring
 from app.ui.checklist.wiring import ChecklistWiring
+from app.ui.connections.wiring import ConnectionsWiring
 from app.ui.duties.wiring import DutiesWiring
 from app.ui.look.appearance import Appearance
 from app.ui.modes.wiring import ModesWiring
@@ -73,6 +74,7 @@ class Session(QObject):
         self._checklist, self._duties = ChecklistWiring(*parts), DutiesWiring(*parts)
         self._watching = WatchingWiring(*parts, self._duties)
         self._camera = CameraWiring(*parts)
+        self.connections = ConnectionsWiring(*parts)
         self.window.restore_layout(self._recall(_LAYOUT_KEY))
 
     def show(self) -> None:
@@ -83,6 +85,7 @@ class Session(QObject):
         for key, cause in self._problems.items():
             self._report(key, cause)
         self.companion.duties.start()
+        self.connections.start()
 
     def report_failure(self, error: BaseException) -> None:
         """After an exception that nobody expected, nothing can be trusted to watch the arm."""
@@ -103,6 +106,7 @@ class Session(QObject):
             await self.arm.close_wizards()
             await self.companion.close()
         finally:
+            await self.connections.close()
             self._unsubscribe()
             for task in self._tasks:
                 task.cancel()

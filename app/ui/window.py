@@ -95,7 +95,7 @@ class MainWindow(QWidget):
                 self.side.lab.editor.show_desk(desk)
             case events.Message() if event.conversation == CONVERSATION:
                 self.chat.add_message(event)
-            case events.TaskCard() if event.conversation == CONVERSATION:
+            case events.TaskCard() if event.conversation == CONVERSATION or event.origin.is_remote:
                 self.chat.show_card(event)
             case events.Draft() if event.conversation == CONVERSATION:
                 self.chat.transcript.draft.show_draft(event.text)

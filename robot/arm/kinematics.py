@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Protocol
 
+from robot.phrase import Phrase
 from robot.world.desk import Joints
 from robot.world.things import Array, Point
 
@@ -110,6 +111,10 @@ class Kinematics(Protocol):
 
     def waving(self, joints: Joints) -> tuple[Joints, ...]:
         """The postures of a wave."""
+
+
+def joint_phrase(joint: str) -> Phrase:
+    return Phrase(f"bus.joint.{joint}")
 
 
 def with_gripper(joints: Joints, gripper: float) -> Joints:

@@ -47,10 +47,6 @@ class RefusedError(Exception):
         self.reason = reason
 
 
-def joint_phrase(joint: str) -> Phrase:
-    return Phrase(f"bus.joint.{joint}")
-
-
 class Bounds:
     """The joint limits, the desk, the fence, the arm's own body, and the things that must not be touched."""
 

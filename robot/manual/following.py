@@ -8,10 +8,10 @@ from contextlib import suppress
 
 import numpy as np
 
-from robot.arm.kinematics import wrapped
+from robot.arm.kinematics import joint_phrase, wrapped
 from robot.arm.motion import MAX_ACCELERATION, TICK
 from robot.arm.simulation.model import DESK_TOP
-from robot.manual.bounds import Bounds, RefusedError, joint_phrase
+from robot.manual.bounds import Bounds, RefusedError
 from robot.phrase import Phrase
 from robot.world.desk import Desk, Joints
 from robot.world.things import Array

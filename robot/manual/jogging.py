@@ -6,9 +6,9 @@ import math
 
 import numpy as np
 
-from robot.arm.kinematics import Frame
+from robot.arm.kinematics import Frame, joint_phrase
 from robot.arm.motion import Motion, Waypoint, blend
-from robot.manual.bounds import Bounds, RefusedError, joint_phrase
+from robot.manual.bounds import Bounds, RefusedError
 from robot.phrase import Phrase
 from robot.skills.workspace import CONTACT_SPEED
 from robot.world.things import Array, Point

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from robot.arm.backend import Reading
-from robot.arm.kinematics import Kinematics
+from robot.arm.kinematics import Kinematics, joint_phrase
 from robot.arm.motion import DEFAULT_SPEED, TICK
 from robot.phrase import Phrase
 from robot.world.desk import DESK_X, DESK_Y, FENCE_HEIGHT, Joints
@@ -53,11 +53,13 @@ class Cause(StrEnum):
 @dataclass(frozen=True)
 class Halt:
     cause: Cause
-    detail: str = ""  # the joint or the source at fault
+    detail: str = ""  # the source at fault, or the joints, with commas between them
 
     @property
     def reason(self) -> Phrase:
-        return Phrase(f"halt.{self.cause}", detail=self.detail)
+        is_at_joints = self.detail and self.cause not in (Cause.SOURCE, Cause.BLIND)
+        detail = tuple(map(joint_phrase, self.detail.split(", "))) if is_at_joints else self.detail
+        return Phrase(f"halt.{self.cause}", detail=detail)
 
 
 class Guard:

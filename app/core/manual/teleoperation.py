@@ -13,8 +13,9 @@ from app.core.manual.helm import Helm
 from app.core.manual.state import LeaderState, Running
 from robot.arm.feetech.errors import BusError, LinkError
 from robot.arm.hardware.calibration import Connection
+from robot.arm.kinematics import joint_phrase
 from robot.arm.link import ArmLink
-from robot.manual.bounds import Bounds, RefusedError, joint_phrase
+from robot.manual.bounds import Bounds, RefusedError
 from robot.manual.following import Follower, Steadier, wide_gaps
 from robot.manual.leader import Leader
 from robot.manual.routes import check_grip

@@ -14,6 +14,7 @@ from app.ui.duties.parts import Line
 from app.ui.look.appearance import Appearance
 from app.ui.look.palette import Tone
 from robot.arm.hardware.status import ArmStatus, ServoHealth
+from robot.arm.kinematics import joint_phrase
 from robot.phrase import Phrase
 
 _READINGS = ("angle", "load", "volts", "celsius", "torque")

@@ -14,6 +14,7 @@ from app.ui.arm.parts import Callout, degrees, joint_phrase, object_to
 from app.ui.controls import STRETCH, Button, Label, PlainLabel, column, framed, row
 from app.ui.fields import Segments, form
 from app.ui.look.appearance import Appearance
+from robot.arm.kinematics import joint_phrase
 from robot.phrase import Phrase
 
 STEPS = {"fine": (1, 1), "medium": (5, 5), "coarse": (15, 20)}  # degrees, millimetres

@@ -11,6 +11,7 @@ from app.core.wording import Wording
 from app.ui.arm.situation import Deed, Situation
 from app.ui.controls import STRETCH, Button, PhraseLabel, column, row
 from app.ui.look.appearance import Appearance
+from robot.arm.kinematics import joint_phrase
 from robot.phrase import Phrase
 
 _ICONS = {

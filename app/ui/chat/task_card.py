@@ -7,9 +7,21 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from app.core.events import Progress, StepCard, TaskCard
 from app.ui.chat.messages import AVATAR, AVATAR_GAP
-from app.ui.controls import Glyph, IconButton, Label, PlainLabel, column, discard, framed, restyle, row
+from app.ui.controls import (
+    Glyph,
+    IconButton,
+    Label,
+    PhraseLabel,
+    PlainLabel,
+    column,
+    discard,
+    framed,
+    restyle,
+    row,
+)
 from app.ui.look.appearance import Appearance
 from app.ui.look.palette import Tone
+from robot.phrase import Phrase
 
 LIVE = (Progress.PLANNING, Progress.PENDING, Progress.WAITING, Progress.RUNNING, Progress.PAUSED)
 _TONES = {
@@ -63,6 +75,10 @@ class TaskCardView(QWidget):
         self._bar = QProgressBar(textVisible=False)
         heading = row(self.title, self.state, self.cancel_button, spacing=6)
         content = column(heading, self._step_list, self._bar, margins=(12, 10, 12, 12))
+        if card.origin.is_remote:
+            sender = PhraseLabel(appearance, "hint")
+            content.insertWidget(0, sender)
+            sender.show_phrase(Phrase("ui.connections.card", origin=card.origin.phrase))
         self.setLayout(row(framed(content, "task"), margins=(AVATAR + AVATAR_GAP, 0, 0, 0)))
         self.show_card(card)
 

@@ -108,18 +108,21 @@ class SettingText(QWidget):
         placeholder_key: str,
         setting: Setting,
         read: Callable[[str], str | Phrase],
+        *,
+        is_long: bool = False,
     ) -> None:
         super().__init__()
         self._appearance, self._setting, self._read = appearance, setting, read
         self._is_refused = False
         self._standing_remark: Remark | None = None
         self.field = TextField(appearance, key, placeholder_key)
-        self.field.setFixedWidth(_TEXT_WIDTH)
-        self.field.setMaxLength(_LONGEST_TEXT)
+        if not is_long:
+            self.field.setFixedWidth(_TEXT_WIDTH)
+            self.field.setMaxLength(_LONGEST_TEXT)
         self.field.setText(setting.value)
         self.field.editingFinished.connect(self._commit)
         self.remark = PhraseLabel(appearance, "hint")
-        self.setLayout(column(row(self.field, STRETCH), self.remark, spacing=4))
+        self.setLayout(column(self.field if is_long else row(self.field, STRETCH), self.remark, spacing=4))
 
     def show_remark(self, remark: Remark | None) -> None:
         """About the saved value. A refusal of what was typed goes before it."""

@@ -12,7 +12,7 @@ from robot.arm.feetech.errors import BusError
 from robot.arm.hardware.calibration import GRIPPER, RADIANS_PER_TICK, SERVO_IDS, Connection
 from robot.arm.hardware.feedback import Feedback
 from robot.arm.hardware.sag import Trim
-from robot.arm.kinematics import Kinematics, with_gripper
+from robot.arm.kinematics import Kinematics, joint_phrase, with_gripper
 from robot.phrase import Phrase
 from robot.safety.guard import Cause, Halt
 from robot.world.desk import Joints
@@ -125,7 +125,7 @@ class Servos:
                     bus.write(servo_id, table.TORQUE_ENABLE, 0)
         self._read_back()
         servos = self.feedback.status().servos
-        doubtful = tuple(each.joint for each in servos if each.has_torque or not each.answers)
+        doubtful = tuple(joint_phrase(each.joint) for each in servos if each.has_torque or not each.answers)
         return Phrase("real.not_released", joints=doubtful) if doubtful else None
 
     def _read_back(self) -> None:
@@ -142,11 +142,13 @@ class Servos:
             SERVO_IDS, self._names, self.joints, limits, strict=True
         ):
             if bus.read(servo_id, table.MODE) != table.POSITION_MODE:
-                return Phrase("real.wrong_mode", joint=name)
+                return Phrase("real.wrong_mode", joint=joint_phrase(name))
             if not 0 <= self.feedback.answers[servo_id][table.POSITION] < table.TICKS_PER_TURN:
-                return Phrase("real.multi_turn", joint=name)
+                return Phrase("real.multi_turn", joint=joint_phrase(name))
             if (beyond := max(low - angle, angle - high)) > _BEYOND_TRAVEL:
-                return Phrase("real.beyond_travel", joint=name, degrees=round(math.degrees(beyond)))
+                return Phrase(
+                    "real.beyond_travel", joint=joint_phrase(name), degrees=round(math.degrees(beyond))
+                )
         return None
 
 

@@ -154,7 +154,7 @@ async def test_problem_19_a_rest_pose_beyond_the_calibrated_travel_leaves_it_hol
     owner.emulator.servos[2].store(registers.MAX_POSITION, lift["range_max"])
     with wired(owner.emulator, owner.arm) as connection:
         assert not (await owner.real_arm.connect(connection) or await owner.real_arm.hold())
-        assert "shoulder_lift to turn 16° further" in words(await owner.real_arm.disconnect())
+        assert "shoulder lift (servo 2) to turn 16° further" in words(await owner.real_arm.disconnect())
         assert owner.real_arm.status.torque is Torque.ON
         assert await owner.real_arm.disconnect(leave_holding=True) is None
         assert (owner.real_arm.status, owner.torques) == (None, ON)

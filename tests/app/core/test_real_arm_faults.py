@@ -62,7 +62,7 @@ async def test_problem_14_unplugged_it_holds_and_after_reconnecting_waits_for_th
 @in_a_loop
 async def test_problem_02_a_silent_servo_is_named_and_the_others_hold():
     async with owner_of_an_arm() as owner:
-        assert "no answer from elbow_flex" in await interrupted(
+        assert "no answer from elbow (servo 3)" in await interrupted(
             owner, lambda: owner.emulator.faults.dead.add(3)
         )
         assert [servo.answers for servo in owner.real_arm.status.servos] == [True, True, False] + [True] * 3
@@ -74,7 +74,7 @@ async def test_problem_02_a_silent_servo_is_named_and_the_others_hold():
 async def test_problem_07_an_overloaded_servo_is_named_and_still_read():
     async with owner_of_an_arm() as owner:
         reply = await interrupted(owner, lambda: owner.emulator.faults.overloaded.add(6))
-        assert "gripper is overloaded" in reply
+        assert "gripper (servo 6) is overloaded" in reply
         gripper = owner.real_arm.status.servos[-1]
         assert (gripper.answers, gripper.alarms) == (True, ("overload",))
         assert all(owner.torques)

@@ -1,0 +1,1 @@
+"""The settings of the gateways, and what the window shows of them."""
