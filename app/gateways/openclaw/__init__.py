@@ -1,0 +1,1 @@
+"""Works with OpenClaw, an agent that does tasks on the computer."""
