@@ -8,13 +8,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from app.core.wording import Wording
-from app.ui.arm.parts import Callout, degrees, joint_phrase, percent
+from app.ui.arm.parts import Callout, degrees, joint_label, percent
 from app.ui.controls import Label, PhraseLabel, PlainLabel, column, framed, restyle
 from app.ui.duties.parts import Line
 from app.ui.look.appearance import Appearance
 from app.ui.look.palette import Tone
 from robot.arm.hardware.status import ArmStatus, ServoHealth
-from robot.arm.kinematics import joint_phrase
 from robot.phrase import Phrase
 
 _READINGS = ("angle", "load", "volts", "celsius", "torque")
@@ -29,7 +28,7 @@ def troubles_of(status: ArmStatus) -> list[Phrase]:
     joints: dict[str, list[Phrase]] = {}
     for servo in status.servos:
         for trouble in servo.alarms if servo.answers else ("silent",):
-            joints.setdefault(trouble, []).append(joint_phrase(servo.joint))
+            joints.setdefault(trouble, []).append(joint_label(servo.joint))
     troubles = [Phrase(f"ui.arm.trouble.{name}", joints=tuple(each)) for name, each in joints.items()]
     if status.error_rate > _NOISY and "silent" not in joints:
         troubles.append(Phrase("ui.arm.trouble.noisy"))
@@ -78,7 +77,7 @@ class HealthPage(QWidget):
 
     def _show_servo(self, servo: ServoHealth) -> None:
         text, is_well = self._appearance.text, servo.answers and not servo.alarms
-        name = Wording(self._appearance.language).say(joint_phrase(servo.joint))
+        name = Wording(self._appearance.language).say(joint_label(servo.joint))
         self.names[servo.joint].setText(name if is_well else f"! {name}")
         restyle(self.names[servo.joint], "tone", Tone.TEXT if is_well else Tone.DANGER)
         readings = (

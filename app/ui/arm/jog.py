@@ -10,11 +10,10 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from app.core.wording import Wording
-from app.ui.arm.parts import Callout, degrees, joint_phrase, object_to
+from app.ui.arm.parts import Callout, degrees, joint_label, object_to
 from app.ui.controls import STRETCH, Button, Label, PlainLabel, column, framed, row
 from app.ui.fields import Segments, form
 from app.ui.look.appearance import Appearance
-from robot.arm.kinematics import joint_phrase
 from robot.phrase import Phrase
 
 STEPS = {"fine": (1, 1), "medium": (5, 5), "coarse": (15, 20)}  # degrees, millimetres
@@ -83,7 +82,7 @@ class JogPage(QWidget):
         self.objection = Callout(appearance, "reason")
         *limbs, gripper = joints
         ends = dict.fromkeys(limbs, "arm.jog.turn") | {gripper: "arm.jog.grip"}
-        self.joints = {joint: JogRow(appearance, joint_phrase(joint), key) for joint, key in ends.items()}
+        self.joints = {joint: JogRow(appearance, joint_label(joint), key) for joint, key in ends.items()}
         self.axes = {
             axis: JogRow(appearance, Phrase(f"ui.arm.jog.{axis}.name"), f"arm.jog.{axis}") for axis in _AXES
         }

@@ -11,7 +11,6 @@ from app.core.wording import Wording
 from app.ui.arm.situation import Deed, Situation
 from app.ui.controls import STRETCH, Button, PhraseLabel, column, row
 from app.ui.look.appearance import Appearance
-from robot.arm.kinematics import joint_phrase
 from robot.phrase import Phrase
 
 _ICONS = {
@@ -24,7 +23,7 @@ _ICONS = {
 }
 
 
-def joint_phrase(joint: str) -> Phrase:
+def joint_label(joint: str) -> Phrase:
     return Phrase(f"ui.arm.joint.{joint}")
 
 

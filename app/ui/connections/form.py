@@ -20,7 +20,8 @@ class TableForm:
 
     def __init__(self, appearance: Appearance, preferences: Preferences, table: str) -> None:
         self.fields: dict[str, QWidget] = {}
-        named, switches = {}, []
+        named: dict[str, QWidget] = {}
+        switches = []
         for name, value in getattr(preferences.settings, table):
             key, setting = f"connections.{table}.{name}", Setting(preferences, table, name)
             if isinstance(value, bool):

@@ -66,8 +66,8 @@ class Way(QWidget):
     def show_trust(self, until: datetime | None) -> None:
         with QSignalBlocker(self.trust):
             self.trust.setChecked(until is not None)
-        ends = until and Phrase("ui.connections.trust_ends", when=f"{until.astimezone():%Y-%m-%d %H:%M}")
-        self.trust_ends.show_phrase(ends)
+        when = until and f"{until.astimezone():%Y-%m-%d %H:%M}"
+        self.trust_ends.show_phrase(Phrase("ui.connections.trust_ends", when=when) if when else None)
 
 
 class ConnectionsPage(QWidget):
