@@ -26,7 +26,7 @@ from app.storage.sections.redis import PASSWORD_VARIABLE, RedisSettings
 from robot.phrase import Phrase
 
 FIRST_PAUSE, LONGEST_PAUSE = 0.25, 10.0  # s between attempts
-_LAST_WORDS = 1.0  # s for the results that are left when it closes
+_LAST_WORDS = 2.0  # s for the results that are left when it closes
 
 Deliver = Callable[[list[Entry]], Awaitable[None]]
 
@@ -47,16 +47,29 @@ class Link:
         self._read_up_to: Position | None = None
         self._unanswered: set[Position] = set()  # delivered, so not to be delivered again
         self._outbox: deque[Result] = deque()
-        self._has_results = asyncio.Event()
+        self._has_results, self._is_flushed = asyncio.Event(), asyncio.Event()
+        self._is_flushed.set()
         self._pause = FIRST_PAUSE
 
     def post(self, results: list[Result]) -> None:
         """They are kept until Redis has them."""
         self._outbox.extend(results)
         self._has_results.set()
+        self._is_flushed.clear()
 
     async def run(self) -> None:
         """Until it is cancelled, or finds that the desk's name is another's."""
+        staying = asyncio.create_task(self._stay_connected())
+        try:
+            await asyncio.shield(staying)
+        except asyncio.CancelledError:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_LAST_WORDS):
+                    await self._is_flushed.wait()
+            staying.cancel()
+            await staying
+
+    async def _stay_connected(self) -> None:
         if urlsplit(self._settings.url).username:
             self._ask_keyring()
         while True:
@@ -85,7 +98,8 @@ class Link:
             return Phrase("redis.name_busy", desk=self._settings.desk)
         if isinstance(error, AuthenticationError):
             return Phrase("redis.password", url=url, variable=PASSWORD_VARIABLE)
-        words = str(error).replace(self._password, "…") if self._password else str(error)
+        words = str(error) or type(error).__name__
+        words = words.replace(self._password, "…") if self._password else words
         if isinstance(error, ResponseError):
             return Phrase("redis.refused", url=url, error=words[-300:].rstrip("."))
         return Phrase("redis.unreachable", url=url, error=words[:300].rstrip("."))
@@ -98,7 +112,6 @@ class Link:
         except asyncio.CancelledError:
             with suppress(RedisError, OSError):
                 async with asyncio.timeout(_LAST_WORDS):
-                    await self._flush(streams)
                     await streams.release(self._token)
             raise
         finally:
@@ -131,7 +144,9 @@ class Link:
 
     async def _read(self, streams: Streams) -> None:
         delivered = frozenset(self._unanswered)  # a copy, or one that is answered meanwhile would look new
-        async for entries in streams.pending():
+        start = Position(0)
+        while entries := await streams.pending(start):
+            start = entries[-1].position.successor
             await self._look_for_stop(streams, entries[-1].position)
             await self._hand_over([each for each in entries if each.position not in delivered])
         while True:
@@ -161,6 +176,7 @@ class Link:
             await streams.answer(results)
             for _ in results:
                 self._unanswered.discard(self._outbox.popleft().entry.position)
+        self._is_flushed.set()
 
     async def _keep_name(self, streams: Streams) -> None:
         while True:

@@ -1,8 +1,10 @@
-"""One desk's keys in Redis, and all that is done to them. Every method raises RedisError."""
+"""One desk's keys in Redis, and all that is done to them. Every method raises RedisError or OSError."""
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -21,6 +23,13 @@ _BLOCK = 2000  # ms
 _TIMEOUT = 5.0  # s
 
 
+@asynccontextmanager
+async def _in_time() -> AsyncIterator[None]:
+    """In place of the client's own limit, whose `wait_for` can swallow a cancellation on Python 3.11."""
+    async with asyncio.timeout(_TIMEOUT):
+        yield
+
+
 class Streams:
     def __init__(self, settings: RedisSettings, password: str | None, consumer: str, clock: Clock) -> None:
         self._settings, self._clock = settings, clock
@@ -33,14 +42,14 @@ class Streams:
             password=password,
             protocol=2,
             encoding_errors="replace",
-            socket_timeout=_TIMEOUT,
-            socket_connect_timeout=_TIMEOUT,
+            socket_timeout=None,
             retry=Retry(NoBackoff(), 0),  # a silent retry would skip the entries of a reply that was lost
         )
 
     async def close(self) -> None:
         await self._redis.aclose()
 
+    @_in_time()
     async def claim(self, token: str) -> str:
         """Take the desk's name or keep it. Returns the token of whoever has it."""
         lease = round(LEASE * 1000)
@@ -50,10 +59,12 @@ class Streams:
             await self._redis.pexpire(self._owner, lease)
         return owner
 
+    @_in_time()
     async def release(self, token: str) -> None:
         if await self._redis.get(self._owner) == token.encode():
             await self._redis.delete(self._owner)
 
+    @_in_time()
     async def join(self, read_up_to: Position | None) -> Position:
         """Make the group unless it exists. Returns where a new one begins: nothing before that is run.
 
@@ -70,21 +81,21 @@ class Streams:
                 raise
         return start
 
-    async def pending(self) -> AsyncIterator[list[Entry]]:
-        """What was read and never acknowledged, in order."""
-        start = Position(0)
-        while page := await self._redis.xpending_range(self._commands, self._group, str(start), "+", BATCH):
-            ids, lookup = [each["message_id"] for each in page], self._redis.pipeline(transaction=False)
-            for id_ in ids:
-                lookup.xrange(self._commands, id_, id_)
-            found = dict(row for rows in await lookup.execute() for row in rows)
-            entries = await self._read([(id_, found.get(id_, {})) for id_ in ids])
-            yield [
-                replace(entry, is_foreign=each["consumer"] != self._consumer.encode())
-                for entry, each in zip(entries, page, strict=True)
-            ]
-            start = entries[-1].position.successor
+    @_in_time()
+    async def pending(self, start: Position) -> list[Entry]:
+        """The next of those that were read and never acknowledged."""
+        page = await self._redis.xpending_range(self._commands, self._group, str(start), "+", BATCH)
+        ids, lookup = [each["message_id"] for each in page], self._redis.pipeline(transaction=False)
+        for id_ in ids:
+            lookup.xrange(self._commands, id_, id_)
+        found = dict(row for rows in await lookup.execute() for row in rows)
+        entries = await self._read([(id_, found.get(id_, {})) for id_ in ids])
+        return [
+            replace(entry, is_foreign=each["consumer"] != self._consumer.encode())
+            for entry, each in zip(entries, page, strict=True)
+        ]
 
+    @_in_time()
     async def fresh(self) -> list[Entry]:
         """Waits a while for some."""
         streams = await self._redis.xreadgroup(
@@ -92,10 +103,12 @@ class Streams:
         )
         return await self._read(streams[0][1]) if streams else []
 
+    @_in_time()
     async def newest(self, after: Position) -> list[Entry]:
         """A look at the end of the stream, the last first. It consumes nothing."""
         return await self._read(await self._redis.xrevrange(self._commands, "+", str(after.successor), BATCH))
 
+    @_in_time()
     async def answer(self, results: Sequence[Result]) -> None:
         """Not one transaction: Redis would go on to acknowledge an entry whose result it had refused."""
         writing = self._redis.pipeline(transaction=False)
