@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from app.cli.remote import nudge_app
 from app.cli.shared import called, json_option, list_by_default, open_database, print_json
 
 if TYPE_CHECKING:
@@ -172,13 +173,17 @@ def _opened() -> Iterator[Checklist]:
     from scheduler.checklist.book import Checklist
     from scheduler.triggers import DutyError
 
+    changes: list[object] = []
     with open_database(is_needed=True) as database:
-        book = Checklist(ChecklistStore(database), lambda change: None)
+        book = Checklist(ChecklistStore(database), changes.append)
         book.refresh()
+        changes.clear()
         try:
             yield book
         except DutyError as error:
             raise click.ClickException(_text(error.key, **error.values)) from None
+    if changes:
+        nudge_app()
 
 
 def _warn_of_damage(book: Checklist) -> None:

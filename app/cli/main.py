@@ -13,6 +13,10 @@ from app.cli.arm import arm
 from app.cli.checklist import checklist
 from app.cli.duties import duties
 from app.cli.evaluate import evaluate
+from app.cli.extras import extras
+from app.cli.mcp import mcp
+from app.cli.redis import redis_password
+from app.cli.remote import COMMANDS as REMOTE_COMMANDS
 from app.cli.shared import BAD_INPUT, NOT_FULFILLED, json_option, perception_option, scene_option
 from app.cli.trace import trace
 from app.cli.watch import watch
@@ -60,6 +64,15 @@ def chat(scene: str | None, perception: str | None) -> int:
 
 
 @deskhand.command()
+@scene_option
+def serve(scene: str | None) -> int:
+    """Run the whole app with no window, until Ctrl+C."""
+    from app.cli.serve import run_server
+
+    return run_server(scene)
+
+
+@deskhand.command()
 @click.argument("texts", metavar="TEXT...", nargs=-1, required=True)
 @scene_option
 @click.option("--seed", type=click.IntRange(min=0), default=0, help="Chooses the desk of --scene random.")
@@ -102,8 +115,13 @@ deskhand.add_command(arm)
 deskhand.add_command(checklist)
 deskhand.add_command(duties)
 deskhand.add_command(evaluate)
+deskhand.add_command(extras)
+deskhand.add_command(mcp)
+deskhand.add_command(redis_password)
 deskhand.add_command(trace)
 deskhand.add_command(watch)
+for command in REMOTE_COMMANDS:
+    deskhand.add_command(command)
 
 
 def main() -> int:

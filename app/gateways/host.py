@@ -10,6 +10,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from app.core.companion import Companion
+from app.core.wording import Wording
 from app.gateways.gateway import Gateway, Health, Report, Standing
 from app.storage.paths import log_path
 from app.storage.sections.section import Section
@@ -34,6 +35,12 @@ PATIENCE = 10.0  # s for a gateway to close
 _NO_SETTINGS = Section()
 
 _Maker = Callable[[str, Section, Report], Awaitable[Gateway]]
+
+
+def describe(name: str, standing: Standing, wording: Wording) -> str:
+    """One line for a terminal."""
+    line = wording.text(f"host.{standing.health}", name=Phrase(f"host.name.{name}"))
+    return f"{line} {wording.say(standing.detail)}" if standing.detail else line
 
 
 class Gateways:
@@ -70,8 +77,11 @@ class Gateways:
             return
         self.settings = settings
         for name, slot in self._slots.items():
-            table = _NO_SETTINGS if name == LOCAL else getattr(settings, name)
-            slot.want(table if name == LOCAL or table.enabled else None)
+            if name == LOCAL:
+                slot.want(_NO_SETTINGS)
+            else:
+                table = getattr(settings, name)
+                slot.want(table if table.enabled else None)
         if self._openclaw is not None:
             self._configure_openclaw()
         elif settings.openclaw.enabled and self._loading_openclaw is None:

@@ -45,6 +45,9 @@ async def _run_once(scene: str | None) -> int:
         case Claim.HANDED_OVER:
             print(Appearance().text("launch.already_open"), file=sys.stderr)
             return 0
+        case Claim.SERVED:
+            print(Appearance().text("launch.served"), file=sys.stderr)
+            return 1
         case Claim.UNANSWERED:
             print(Appearance().text("launch.unanswered"), file=sys.stderr)
             return 1

@@ -1,4 +1,4 @@
-"""One window for each data folder: a second launch asks the first to come forward."""
+"""One window or `serve` for each data folder. A second window asks the first to come forward."""
 
 from __future__ import annotations
 
@@ -11,6 +11,8 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, Signal
 from PySide6.QtNetwork import QLocalServer, QLocalSocket
 
+from app.storage.app_lock import AppLock
+
 _ATTEMPTS = 100  # with the pause below, long enough for another window to finish opening or closing
 _PAUSE = 0.15  # s
 _CONNECT_MS = 200
@@ -21,6 +23,7 @@ log = logging.getLogger(__name__)
 class Claim(Enum):
     FIRST = auto()
     HANDED_OVER = auto()
+    SERVED = auto()  # `deskhand serve` is running
     UNANSWERED = auto()  # another process holds the lock, and takes no calls
 
 
@@ -32,6 +35,7 @@ class SingleInstance(QObject):
         self._folder = folder
         self._lock = QLockFile(str(folder / "window.lock"))
         self._lock.setStaleLockTime(0)  # a lock goes stale when its process dies, never through age
+        self._app_lock = AppLock(folder)
         # A socket's path must be short, so it cannot lie in the folder itself.
         self._name = f"deskhand-{hashlib.sha256(bytes(folder.resolve())).hexdigest()[:16]}"
         self._server = QLocalServer(self)
@@ -41,6 +45,9 @@ class SingleInstance(QObject):
     async def claim(self) -> Claim:
         for _ in range(_ATTEMPTS):
             if self._take_lock():
+                if not self._app_lock.take():  # a window lets go of this one first, so it is no window
+                    self._lock.unlock()
+                    return Claim.SERVED
                 self._listen()
                 return Claim.FIRST
             if self._call_first():
@@ -53,6 +60,7 @@ class SingleInstance(QObject):
         self._server.close()
 
     def release(self) -> None:
+        self._app_lock.release()
         self._lock.unlock()
 
     def _take_lock(self) -> bool:

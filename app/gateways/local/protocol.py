@@ -17,7 +17,7 @@ Json = dict[str, Any]
 
 
 class RefusedError(Exception):
-    """The app did not take the request. `code` is version, denied, invalid, clash, full, tool or failed."""
+    """The app's `error`. Its code is version, denied, invalid, clash, full, tool, cancelled or failed."""
 
     def __init__(self, code: str, message: str, field: str = "") -> None:
         super().__init__(message)
