@@ -30,5 +30,5 @@ class RunningApp:
             return not_done(Phrase("mcp.app_gone"))
         except RefusedError as error:
             if error.code == "tool":
-                raise ToolError(error.field, error.message.removeprefix(f"{error.field}: ")) from None
+                raise ToolError(error.field, error.message) from None
             return {"status": Status.FAILED, "reply": error.message}
