@@ -6,10 +6,12 @@ from dataclasses import replace
 from types import SimpleNamespace
 
 import jsonschema
+import mujoco
 import numpy as np
 import pytest
 from PIL import Image
 
+from app.cameras.simulated_source import SimulatedSource
 from app.cameras.source import CameraError
 from app.core.bus.bus import ClashError
 from app.core.origin import Origin
@@ -186,12 +188,17 @@ async def test_a_webcams_picture_leaves_only_if_it_is_shared(monkeypatch, is_sha
     assert (picture["source"], image.size, image.getpixel((0, 0))) == (source, (960, 540), (level,) * 3)
 
 
+@pytest.mark.parametrize(
+    "error", [CameraError(Phrase("eyes.no_gl", cause="no driver")), mujoco.FatalError("no driver")]
+)
 @in_a_loop
-async def test_without_opengl_look_still_gives_the_things_and_says_why_there_is_no_picture(monkeypatch):
-    async def fail(desk):
-        raise CameraError(Phrase("eyes.no_gl", cause="egl: not found"))
+async def test_without_opengl_look_still_gives_the_things_and_says_why_there_is_no_picture(
+    monkeypatch, error
+):
+    async def fail(source):
+        raise error
 
-    monkeypatch.setattr(easel(), "draw", fail)
+    monkeypatch.setattr(SimulatedSource, "picture", fail)
     result = await use(Harness(), "look")
     assert (result["status"], result["picture"], len(result["things"])) == ("answered", None, 7)
-    assert "OpenGL" in result["reply"] and "egl: not found" in result["reply"]
+    assert "OpenGL" in result["reply"] and "no driver" in result["reply"]
