@@ -14,6 +14,7 @@ from PySide6.QtGui import QDesktopServices
 from app.core.assembly import choose_models, live_companion
 from app.core.events import DeskChanged, Event
 from app.core.lab import Setup
+from app.extras.catalogue import VOICE
 from app.storage import paths
 from app.storage.database import StorageError
 from app.ui.arm.wiring import ArmWiring
@@ -21,11 +22,13 @@ from app.ui.camera.wiring import CameraWiring
 from app.ui.checklist.wiring import ChecklistWiring
 from app.ui.connections.wiring import ConnectionsWiring
 from app.ui.duties.wiring import DutiesWiring
+from app.ui.extras.page import ExtrasPage
 from app.ui.look.appearance import Appearance
 from app.ui.modes.wiring import ModesWiring
 from app.ui.preferences import Preferences
 from app.ui.side.wiring import LabWiring
 from app.ui.startup import Startup
+from app.ui.voice.wiring import VoiceWiring
 from app.ui.watching.wiring import WatchingWiring
 from app.ui.window import CONVERSATION, MainWindow
 
@@ -74,7 +77,10 @@ class Session(QObject):
         self._checklist, self._duties = ChecklistWiring(*parts), DutiesWiring(*parts)
         self._watching = WatchingWiring(*parts, self._duties)
         self._camera = CameraWiring(*parts)
+        self.extras = ExtrasPage(self.appearance)
+        self.voice = VoiceWiring(*parts, self.modes, self.extras.installations[VOICE])
         self.connections = ConnectionsWiring(*parts)
+        self.window.settings_dialog.add_page("extras.title", "download", self.extras, scrolls=True)
         self.window.restore_layout(self._recall(_LAYOUT_KEY))
 
     def show(self) -> None:
@@ -100,6 +106,7 @@ class Session(QObject):
         self._remember_mode()
         self._camera.close()
         self.arm.stop()
+        self.voice.stop()
         self.window.show_closing()
         self.modes.show_closing()
         try:
@@ -107,6 +114,8 @@ class Session(QObject):
             await self.companion.close()
         finally:
             await self.connections.close()
+            await self.voice.close()
+            await self.extras.shut_down()
             self._unsubscribe()
             for task in self._tasks:
                 task.cancel()
@@ -176,7 +185,12 @@ class Session(QObject):
             task.result()  # hands a failure to the loop's exception handler now, not at garbage collection
 
     def _say(self, text: str, plan_only: bool, picture: Path | bytes | None) -> None:
-        self._start(self.companion.say(text, conversation=CONVERSATION, plan_only=plan_only, picture=picture))
+        is_spoken = self.voice.note_sending(text)
+        self._start(
+            self.companion.say(
+                text, conversation=CONVERSATION, plan_only=plan_only, picture=picture, is_spoken=is_spoken
+            )
+        )
 
     def _confirm(self, confirmation_id: int, approved: bool) -> None:
         self._start(self.companion.confirm(confirmation_id, approved))

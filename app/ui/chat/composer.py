@@ -27,6 +27,7 @@ from app.ui.controls import (
 )
 from app.ui.look.appearance import Appearance
 from app.ui.look.palette import Tone
+from app.ui.voice.controls import TalkButton, TalkStatus
 from robot.language.controls import read_control
 
 _MOST_LINES = 6
@@ -171,9 +172,11 @@ class Composer(QFrame):
         self.send_button = IconButton(appearance, "chat.send", "send", "send", tone=Tone.ON_ACCENT)
         self.send_button.clicked.connect(self.field.submit)
 
-        tools = (self.attach_button, self._examples_button(), self.send_button)
+        self.talk_button, self.talk_status = TalkButton(appearance), TalkStatus(appearance)
+
+        tools = (self.attach_button, self._examples_button(), self.talk_button, self.send_button)
         controls = row(self.preview_only, STRETCH, *tools, spacing=4)
-        parts = (self.chip, self.picture_chip, self.field, controls)
+        parts = (self.chip, self.picture_chip, self.talk_status, self.field, controls)
         self.setLayout(column(*parts, spacing=4, margins=(8, 8, 8, 8)))
         self.chip.hide()
         self._offer_sending()

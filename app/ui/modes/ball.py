@@ -1,4 +1,4 @@
-"""The ball: a face that can be clicked and dragged, with Stop, pause-watching and Reset on it."""
+"""The ball: a face that can be clicked and dragged, with Stop, pause-watching, Reset and talk on it."""
 
 from __future__ import annotations
 
@@ -20,6 +20,7 @@ from app.ui.modes.face import Pose
 from app.ui.modes.geometry import BALL
 from app.ui.modes.mood import Mood, Signs
 from app.ui.modes.surface import disc, region_of
+from app.ui.voice.controls import TalkButton
 
 TRANSITION_MS = 160
 _FRAME_MS = 50
@@ -52,10 +53,17 @@ class Ball(QWidget):
         self.stop_button = IconButton(appearance, "stop.label", "stop", "orbStop", tone=Tone.ON_STOP)
         # Apart from Stop, so that a second click on Stop cannot undo the first.
         self.reset_button = IconButton(appearance, "halted.action", "reset", "orbReset", tone=Tone.ON_ACCENT)
-        self._buttons = {self.watch_button: (3, 67), self.stop_button: (67, 67), self.reset_button: (67, 2)}
+        self.talk_button = TalkButton(appearance, "orb", tone=Tone.TEXT)
+        self._buttons = {
+            self.watch_button: (3, 67),
+            self.stop_button: (67, 67),
+            self.reset_button: (67, 2),
+            self.talk_button: (35, 0),
+        }
         for button, (x, y) in self._buttons.items():
             button.setParent(self)
             button.setGeometry(x, y, 30, 30)
+        self.talk_button.hide()
         self._stop_keys = StopKeys(self.stop_button)
 
         self._frames = QTimer(self, singleShot=True)
@@ -77,6 +85,10 @@ class Ball(QWidget):
             self._blink, self._pose = [], replace(self._pose, openness=1.0, phase=0.0)
             self._await_frame()
         self.update()
+        self.reshaped.emit()
+
+    def offer_talking(self, is_offered: bool) -> None:
+        self.talk_button.setVisible(is_offered)
         self.reshaped.emit()
 
     def pop_up(self) -> None:

@@ -11,10 +11,12 @@ from app.ui.chat.composer import MessageField
 from app.ui.controls import STRETCH, IconButton, Label, column, framed, restyle, row
 from app.ui.look.appearance import Appearance
 from app.ui.look.palette import Tone
+from app.ui.voice.controls import TalkButton, TalkStatus
 from scheduler.conditions import WindowMode
 
 _INPUT_HEIGHT = 40  # px
 _THUMBNAIL_HEIGHT = 22  # px
+_NEARLY_ALL = 1000  # of the free room, against a stretch of 1
 
 
 class Strip(QWidget):
@@ -51,7 +53,9 @@ class Strip(QWidget):
         self._one_line = self.field.maximumHeight()
         self.send_button = IconButton(appearance, "chat.send", "send", "send", tone=Tone.ON_ACCENT)
         self.send_button.clicked.connect(self.field.submit)
-        inputs = row(self.picture_chip, self.field, self.attach_button, self.send_button, spacing=4)
+        self.talk_button, self.talk_status = TalkButton(appearance, "small"), TalkStatus(appearance)
+        buttons = (self.attach_button, self.talk_button, self.send_button)
+        inputs = row(self.picture_chip, self.field, *buttons, spacing=4)
         inputs.setContentsMargins(8, 0, 5, 0)
         inputs.setAlignment(self.picture_chip, Qt.AlignmentFlag.AlignVCenter)
         self._input = framed(inputs, "composer")
@@ -63,7 +67,10 @@ class Strip(QWidget):
         tools = (self.pin_button, self.chat_button, self.classic_button, self.collapse_button)
         heading = row(4, self.state, STRETCH, *tools, spacing=4)
         self.hint.setContentsMargins(4, 0, 0, 0)
-        parts = (heading, self._input, self.hint, row(self.arm_banner, STRETCH))
+        self._talk_seat = framed(row(self.talk_status))
+        footer = row(self.arm_banner, self._talk_seat, STRETCH, spacing=2)
+        footer.setStretchFactor(self._talk_seat, _NEARLY_ALL)
+        parts = (heading, self._input, self.hint, footer)
         self.setLayout(column(STRETCH, *parts, STRETCH, spacing=3))
         self._offer_sending()
         self._translate()
@@ -76,6 +83,7 @@ class Strip(QWidget):
         self.chat_button.set_icon("chat" if is_compact else "input")
         self._input.setVisible(is_compact)
         self.hint.setVisible(not is_compact)
+        self._talk_seat.setVisible(is_compact)  # the chat has its own
         self.setContentsMargins(*((4, 0, 12, 0) if is_ball_left else (12, 0, 4, 0)))
 
     def _show_pinned(self, is_pinned: bool) -> None:

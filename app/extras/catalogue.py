@@ -1,0 +1,38 @@
+"""The optional parts that there are.
+
+To add one, list it here, give pyproject.toml an extra with the same name and requirements, and word
+`extras.part.<name>` in the translations.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from robot.phrase import Phrase
+
+
+@dataclass(frozen=True)
+class Extra:
+    name: str
+    requirements: tuple[str, ...]
+    probe: str  # a top-level module that can be imported once it is installed
+    megabytes: int  # on disk, roughly
+
+    @property
+    def title(self) -> Phrase:
+        return Phrase(f"extras.part.{self.name}.title")
+
+    @property
+    def purpose(self) -> Phrase:
+        return Phrase(f"extras.part.{self.name}.purpose", megabytes=self.megabytes)
+
+
+class ExtraError(Exception):
+    def __init__(self, reason: Phrase) -> None:
+        super().__init__(reason.key, dict(reason.values))
+        self.reason = reason
+
+
+VOICE = Extra("voice", ("faster-whisper>=1.2,<2", "huggingface-hub>=1"), "faster_whisper", 400)
+
+EXTRAS = {extra.name: extra for extra in (VOICE,)}

@@ -1,0 +1,1 @@
+"""Microphones, speech to text, and the system's voices."""

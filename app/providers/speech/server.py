@@ -1,0 +1,83 @@
+"""Speech to text by an OpenAI-compatible server. This is the only way in which audio leaves the machine."""
+
+from __future__ import annotations
+
+import asyncio
+import io
+import wave
+from collections.abc import AsyncGenerator
+from functools import partial
+
+from pydantic import BaseModel
+
+from app.providers.client import ChatClient, ModelError
+from app.providers.filters import without_key
+from app.providers.profiles import _find_key
+from app.providers.speech.recognizer import RATE, Hints, SpeechError, Transcript
+from app.storage.settings import ModelSettings
+from robot.phrase import Phrase
+
+
+class _Transcription(BaseModel):
+    text: str
+
+
+class _AudioClient(ChatClient):
+    """It has the chat's rules for addresses, keys and proxies, and its words for failures."""
+
+    async def transcribe(self, recording: bytes, hints: Hints) -> str:
+        (text,) = [each async for each in self._relayed(self._transcribe(recording, hints))]
+        return text
+
+    async def _transcribe(self, recording: bytes, hints: Hints) -> AsyncGenerator[str]:
+        import openai  # slow, and this runs on the call's own thread
+
+        async with self._connected() as wire, asyncio.timeout(self._profile.timeout):
+            with wire._translated_errors():
+                response = await wire.sdk.audio.transcriptions.with_raw_response.create(
+                    file=("speech.wav", _as_wav(recording), "audio/wav"),
+                    model=self._profile.model.strip(),
+                    language=str(*hints) if len(hints) == 1 else openai.omit,
+                    prompt=" ".join(hints.values()),
+                    response_format="json",
+                )
+                text = _Transcription.model_validate_json(response.http_response.content).text
+        yield without_key(text, wire.key)
+
+
+class ServerRecognizer:
+    def __init__(self, models: ModelSettings) -> None:
+        name, profile = models.speech, models.profiles.get(models.speech)
+        self._client: _AudioClient | None = None
+        if profile is not None:
+            self._client = _AudioClient(name, profile, partial(_find_key, name, profile, profile))
+
+    def obstacle(self) -> Phrase | None:
+        return None if self._client else Phrase("voice.error.no_profile")
+
+    async def prepare(self) -> None:
+        """Nothing is sent until there is something to transcribe."""
+
+    async def transcribe(self, recording: bytes, hints: Hints) -> Transcript:
+        if self._client is None:
+            raise SpeechError(Phrase("voice.error.no_profile"))
+        try:
+            return Transcript(await self._client.transcribe(recording, hints))
+        except ModelError as error:
+            if error.reason.key == "model.error.wrong_address":
+                raise SpeechError(Phrase("voice.error.no_service", **error.reason.values)) from None
+            raise SpeechError(error.reason) from None
+
+    async def close(self) -> None:
+        if self._client is not None:
+            await self._client.aclose()
+
+
+def _as_wav(recording: bytes) -> bytes:
+    file = io.BytesIO()
+    with wave.open(file, "wb") as writer:
+        writer.setnchannels(1)
+        writer.setsampwidth(2)
+        writer.setframerate(RATE)
+        writer.writeframes(recording)
+    return file.getvalue()

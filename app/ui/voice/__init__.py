@@ -1,0 +1,1 @@
+"""Hold to talk, and its settings."""

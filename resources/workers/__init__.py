@@ -1,0 +1,1 @@
+"""Scripts that run in the Python of an optional part. They import nothing of Deskhand."""
