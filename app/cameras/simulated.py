@@ -91,7 +91,10 @@ class SimulatedCamera:
 
     def _render(self, stage: Stage, lens: Lens) -> Frame:
         if self._context is None:
-            self._context = mujoco.MjrContext(stage.model, mujoco.mjtFontScale.mjFONTSCALE_50)
+            try:
+                self._context = mujoco.MjrContext(stage.model, mujoco.mjtFontScale.mjFONTSCALE_50)
+            except mujoco.FatalError as error:  # with no display, GLFW seems to open and fails only here
+                raise RenderingError(str(error)) from error
         context = self._context
         if (lens.width, lens.height) != (context.offWidth, context.offHeight):
             mujoco.mjr_resizeOffscreen(lens.width, lens.height, context)

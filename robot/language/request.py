@@ -133,6 +133,7 @@ class Things:
     pointer: Pointer | None = None
     parts: tuple[Things, ...] = ()  # a list: "A and B", or with the amount ANY, "A or B"
     size: float | None = None  # along any of its edges: "the 2 cm cube"
+    id: str | None = None  # a program names a thing by this; no sentence does
     said: str = field(default="", compare=False)  # the user's own words, for quoting
 
 

@@ -7,8 +7,6 @@ import base64
 import io
 from functools import cache
 
-import mujoco
-
 from app.cameras.simulated_source import SimulatedSource
 from app.cameras.source import CameraError
 from app.core.companion import Companion
@@ -34,10 +32,7 @@ class Easel:
     async def draw(self, desk: Desk) -> Frame:
         """Raises CameraError."""
         self._desk = desk
-        try:
-            return await self._source.picture()
-        except mujoco.FatalError as error:  # with no display, GLFW seems to open and fails only in drawing
-            raise CameraError(Phrase("eyes.no_gl", cause=str(error))) from error
+        return await self._source.picture()
 
     def close(self) -> None:
         self._source.close()

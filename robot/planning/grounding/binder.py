@@ -101,6 +101,7 @@ class Binder:
             return self._narrowed(replace(things, parts=()), list(dict.fromkeys(each)), setting)
         pool = list(self.desk.things if setting.among is None else setting.among)
         pool = [thing for thing in pool if fit(things.nouns, thing) and things.color in (None, thing.color)]
+        pool = [thing for thing in pool if things.id in (None, thing.id)]
         if things.pointer is not None:
             meant = pointed_at(things, setting.role, setting.partners, self.desk, self.focus)
             if meant is None and setting.role is Role.HOLDER and not things.said:
