@@ -48,8 +48,7 @@ class Incoming(BaseModel):
 
 def fault_in(error: ValidationError) -> str:
     """What is wrong, in one line that names each field. In English, as it is for programmers."""
-    faults = (
-        ": ".join(filter(None, (".".join(map(str, fault["loc"]))[:LONGEST_NAME], fault["msg"])))
+    return "; ".join(
+        f"{str(fault['loc'][-1])[:LONGEST_NAME]}: {fault['msg']}" if fault["loc"] else fault["msg"]
         for fault in error.errors()[:3]
     )
-    return "; ".join(faults)

@@ -33,7 +33,8 @@ class Line:
     def is_whole(self) -> bool:
         """Editors leave out the last line break, but nothing can be missing from a complete object."""
         try:
-            return self.has_break or isinstance(json.loads(self.text()), dict)
+            # Lines that end in a bare CR would otherwise wait for ever, unreported.
+            return self.has_break or "\r" in self.text() or isinstance(json.loads(self.text()), dict)
         except (ValueError, RecursionError):
             return False
 

@@ -91,6 +91,11 @@ def test_a_bad_line_is_named_and_skipped(inbox, content, fault):
     assert inbox.entries() == [(3, f"inbox.fault.{fault}"), (4, "next")]
 
 
+def test_lines_that_end_in_a_bare_cr_are_reported(inbox):
+    inbox.append(lines("one", "two", end="\r"))
+    assert inbox.news() == ["inbox.fault.not_json"]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
 def test_an_editor_that_rewrites_everything_adds_only_its_new_lines(inbox, encoding):
     mark = "\ufeff" * (encoding == "utf-16-be")
