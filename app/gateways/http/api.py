@@ -10,19 +10,21 @@ from starlette.types import ASGIApp, Scope
 
 from app.gateways.http.context import Context
 from app.gateways.http.dogtag import checklist, duties, heartbeat, vision, vision_config
-from app.gateways.http.errors import check_json, explain_errors, problems
+from app.gateways.http.errors import Problem, check_json, explain_errors, problems
 from app.gateways.http.routes import chat, evaluate, events, health, scenes, state, tools, traces
+from app.gateways.openclaw import routes as openclaw_routes
+from app.gateways.openclaw.service import OpenClaw
 from app.gateways.views import Json
 from app.gateways.web.guard import guarded
 from app.storage.sections.http import HttpSettings
-from robot.language.controls import Control, read_control
 from robot.language.interjections import cries_stop
 
+_LONGEST_CRY = 80  # characters; reading more would hold up a real Stop
 _OWN = (health, chat, state, tools, scenes, evaluate, traces, events)
 _DOGTAG = (duties, heartbeat, checklist, vision, vision_config)
 
 
-def make_api(context: Context, settings: HttpSettings) -> ASGIApp:
+def make_api(context: Context, openclaw: OpenClaw) -> FastAPI:
     """It is slow."""
     api = FastAPI(
         title="Deskhand",
@@ -39,12 +41,17 @@ def make_api(context: Context, settings: HttpSettings) -> ASGIApp:
     explain_errors(api)
     for module in (*_OWN, *_DOGTAG):
         api.include_router(module.router)
+    api.include_router(openclaw_routes.router(openclaw, context.loop))
     description = json.dumps(_corrected(api.openapi())).encode()  # now, while no Stop can be waiting for it
 
     @api.get("/openapi.json", include_in_schema=False)
     async def describe() -> Response:
         return Response(description, media_type="application/json")
 
+    return api
+
+
+def behind_guard(api: FastAPI, settings: HttpSettings) -> ASGIApp:
     return guarded(
         api,
         host_names=(settings.host, *settings.host_names),
@@ -58,6 +65,7 @@ def _corrected(description: Json) -> Json:
     """FastAPI knows neither of the guard, nor that an invalid request gets a 400 here."""
     components = description["components"]
     components["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+    components["schemas"]["Problem"] = Problem.model_json_schema()
     description["security"] = [{"token": []}]
     for name in ("HTTPValidationError", "ValidationError"):
         del components["schemas"][name]
@@ -77,4 +85,4 @@ def _is_stop(scope: Scope, body: bytes) -> bool:
         text = json.loads(body)["text"]
     except (ValueError, RecursionError, LookupError, TypeError):
         return False
-    return isinstance(text, str) and (read_control(text) is Control.STOP or cries_stop(text))
+    return isinstance(text, str) and cries_stop(text[:_LONGEST_CRY])

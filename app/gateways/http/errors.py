@@ -44,7 +44,8 @@ class Problem(BaseModel):
 
 def problems(*statuses: int) -> dict[int | str, dict[str, Any]]:
     """For a route's `responses`."""
-    return {status: {"model": Problem, "description": _MEANINGS[status]} for status in statuses}
+    content = {"application/json": {"schema": {"$ref": "#/components/schemas/Problem"}}}
+    return {status: {"description": _MEANINGS[status], "content": content} for status in statuses}
 
 
 def refusal(status: int, field: str, problem: str) -> HTTPException:
@@ -57,7 +58,10 @@ def reason_of(error: DutyError) -> str:
 
 async def check_json(request: Request) -> None:
     """Python's parser lets through what could be neither stored nor sent back."""
-    if "json" in request.headers.get("content-type", "").lower() and await request.body():
+    is_json = "json" in request.headers.get("content-type", "").lower()
+    if (
+        is_json and request.scope["path"] != "/stop" and await request.body()
+    ):  # Stop holds whatever it carries
         try:
             document = await request.json()
         except (ValueError, RecursionError):
@@ -97,6 +101,11 @@ async def _answer(request: Request, error: Exception) -> JSONResponse:
         case RoutingError(status_code=405):
             status, headers = 405, {"Allow": ", ".join(_methods_for(request))}
             detail = f"method: use {headers['Allow']}."
+        case RoutingError(__cause__=ValueError() | RecursionError()):  # FastAPI could not parse it
+            status, detail = (
+                400,
+                "body: this is not JSON in UTF-8, nests too deeply or has an endless number.",
+            )
         case RoutingError():
             status, detail, headers = error.status_code, error.detail, dict(error.headers or {})
         case RequestValidationError():

@@ -1,18 +1,19 @@
-"""Starts and ends the HTTP API and its webhook."""
+"""Starts and ends the HTTP API and its webhook. Importing this is slow: do it off the loop."""
 
 from __future__ import annotations
 
 import asyncio
 from typing import TYPE_CHECKING
 
+from app.core.companion import Companion
 from app.gateways.gateway import Report
+from app.gateways.http.api import behind_guard, make_api
+from app.gateways.http.context import Context
+from app.gateways.web.server import WebServer
+from app.storage.sections.http import HttpSettings
 
 if TYPE_CHECKING:
-    from app.core.companion import Companion
     from app.gateways.host import Gateways
-    from app.gateways.http.context import Context
-    from app.gateways.web.server import WebServer
-    from app.storage.sections.http import HttpSettings
 
 
 class HttpGateway:
@@ -20,26 +21,17 @@ class HttpGateway:
         self, companion: Companion, settings: HttpSettings, report: Report, gateways: Gateways
     ) -> None:
         self.server: WebServer | None = None
-        self._companion, self._settings, self._report, self._gateways = companion, settings, report, gateways
-        self._context: Context | None = None
+        self._settings, self._report = settings, report
+        self._context = Context(companion, gateways, asyncio.get_running_loop(), settings.webhook)
 
     async def start(self) -> None:
-        # Importing FastAPI and describing the routes would stall the loop.
-        self._context, self.server = await asyncio.to_thread(self._build, asyncio.get_running_loop())
-        self._context.open()
+        settings, context = self._settings, self._context
+        context.open()
+        api = await asyncio.to_thread(make_api, context, context.gateways.openclaw)
+        self.server = WebServer(behind_guard(api, settings), settings.host, settings.port, self._report)
         await self.server.start()
 
     async def close(self) -> None:
-        if self._context is not None:
-            self._context.close()
+        self._context.close()
         if self.server is not None:
             await self.server.close()
-
-    def _build(self, loop: asyncio.AbstractEventLoop) -> tuple[Context, WebServer]:
-        from app.gateways.http.api import make_api
-        from app.gateways.http.context import Context
-        from app.gateways.web.server import WebServer
-
-        settings = self._settings
-        context = Context(self._companion, self._gateways, loop, settings.webhook)
-        return context, WebServer(make_api(context, settings), settings.host, settings.port, self._report)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from app.core.bus.envelope import Stage
 from app.core.events import Activity, Progress
@@ -22,6 +22,12 @@ class Body(BaseModel):
     """A misspelt field is an error: without its `plan_only`, a command would move the arm."""
 
     model_config = ConfigDict(extra="forbid", strict=True)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _take_whole_numbers(cls, value: object) -> object:
+        """To JSON, 3.0 is an integer."""
+        return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 class Receipt(BaseModel):

@@ -22,8 +22,8 @@ PER_MINUTE = 6000  # requests, which may all come at once
 MOST_BYTES = 256 * 1024  # of a body
 _STRANGERS_PER_MINUTE = 600
 _BODY_SECONDS = 10
-_PACE = 0.001  # s between requests
-_SULK = 0.25  # s before a 429, which keeps a client that ignores Retry-After from using up the processor
+_PACE = 0.002  # s between the user's requests
+_STRANGERS_PACE = 0.005
 _HOST = re.compile(r"(?:\[(?P<v6>[^\]]+)\]|(?P<name>[^:]+))(?::\d+)?")
 
 StopTest = Callable[[Scope, bytes], bool]
@@ -44,7 +44,7 @@ def guarded(
     for which `is_stop(scope, body)` holds needs the token, but is never limited and waits for no other.
     """
     names = {"localhost", *(name.lower() for name in host_names)}
-    return _Guard(app, names, public, is_stop, Allowance(per_minute), most_bytes)
+    return _Guard(app, names, public, is_stop, _Lane(Allowance(per_minute), _PACE), most_bytes)
 
 
 class _RefusalError(Exception):
@@ -53,16 +53,36 @@ class _RefusalError(Exception):
         self.response = JSONResponse({"detail": detail}, status, headers)
 
 
+class _Lane:
+    """Lets requests by one at a time, with a gap, however many connections they come on.
+
+    So the Companion's thread gets the interpreter, and a Stop finds the server's loop free.
+    """
+
+    def __init__(self, allowance: Allowance, gap: float) -> None:
+        self._allowance, self._gap = allowance, gap
+        self._turnstile = asyncio.Lock()
+
+    async def wait(self) -> None:
+        async with self._turnstile:
+            await asyncio.sleep(self._gap)
+
+    async def spend(self) -> None:
+        await self.wait()
+        if seconds := math.ceil(self._allowance.take()):
+            raise _RefusalError(429, f"Too many requests. Wait {seconds} s.", {"Retry-After": str(seconds)})
+
+
 @dataclass
 class _Guard:
     app: ASGIApp
     names: set[str]
     public: Collection[str]
     is_stop: StopTest
-    allowance: Allowance
+    user: _Lane
     most_bytes: int
-    strangers: Allowance = field(default_factory=lambda: Allowance(_STRANGERS_PER_MINUTE))
-    turnstile: asyncio.Lock = field(default_factory=asyncio.Lock)
+    # Apart, so that they can neither use up the user's allowance nor stand in the user's way.
+    strangers: _Lane = field(default_factory=lambda: _Lane(Allowance(_STRANGERS_PER_MINUTE), _STRANGERS_PACE))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -85,16 +105,14 @@ class _Guard:
             self._check_sender(request.headers)
             _check_token(request.headers)
         except _RefusalError as refusal:
-            await _spend(self.strangers)  # apart, so that they cannot use up the allowance of the user
             if refusal.response.status_code == 401 and request.scope["path"] in self.public:
+                await self.strangers.wait()
                 return b""
+            await self.strangers.spend()
             raise
         body = await self._read(request)
         if not self.is_stop(request.scope, body):
-            await _spend(self.allowance)
-            # One at a time, with a gap: the Companion's thread gets the interpreter, and Stop gets past.
-            async with self.turnstile:
-                await asyncio.sleep(_PACE)
+            await self.user.spend()
         return body
 
     def _check_sender(self, headers: Headers) -> None:
@@ -141,9 +159,3 @@ def _check_token(headers: Headers) -> None:
             "Authorization: send 'Bearer ' and the content of the file 'token' in Deskhand's data folder."
         )
         raise _RefusalError(401, advice, {"WWW-Authenticate": "Bearer"})
-
-
-async def _spend(allowance: Allowance) -> None:
-    if seconds := math.ceil(allowance.take()):
-        await asyncio.sleep(_SULK)
-        raise _RefusalError(429, f"Too many requests. Wait {seconds} s.", {"Retry-After": str(seconds)})

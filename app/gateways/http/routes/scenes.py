@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Path, Query
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, BeforeValidator, Field
 
 from app.core.lab import LARGEST_SEED, Setup
 from app.gateways.http.context import Shared, on_companion_loop
@@ -35,8 +35,14 @@ class Scene(BaseModel):
     objects: list[dict[str, Any]]
 
 
+def _check_kind(scene: object) -> object:
+    if not isinstance(scene, str | dict):
+        raise ValueError("give a preset's name, or an object with 'objects'")
+    return scene
+
+
 class SceneChoice(Body):
-    scene: str | dict[str, Any] = Field(
+    scene: Annotated[str | dict[str, Any], BeforeValidator(_check_kind)] = Field(
         description="A preset's name, or what a scene file holds.", examples=[PRESETS[0], {"objects": []}]
     )
     seed: int = Field(0, ge=0, le=LARGEST_SEED, description="For the preset `random`.")

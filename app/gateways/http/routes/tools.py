@@ -61,7 +61,9 @@ def _add_route(tool: Tool) -> None:
         return result
 
     schema = tool.describe()["inputSchema"]
-    body = {"required": bool(schema.get("required")), "content": {"application/json": {"schema": schema}}}
+    if "required" not in schema:
+        schema["type"] = ["object", "null"]
+    body = {"required": "required" in schema, "content": {"application/json": {"schema": schema}}}
     router.add_api_route(
         f"/tools/{tool.name}",
         call,
