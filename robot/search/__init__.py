@@ -1,0 +1,1 @@
+"""Where to look next for what is hidden, with or without a model."""
