@@ -8,7 +8,7 @@ SHELF, SAFE = Candidate("shelf", "shelf", 0.9), Candidate("safe", "safe", 2.0, c
 PLACES = [SAFE, SHELF, *DRAWERS]
 
 
-def order(memory, **ingredients):
+def order(memory, /, **ingredients):
     search = Search(memory, lambda belief: belief.kind == "key", Ingredients(**ingredients))
     while place := search.best(PLACES):
         search.rule_out(place)
