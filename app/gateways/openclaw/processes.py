@@ -16,7 +16,7 @@ import psutil
 
 from app.gateways.openclaw.errors import Cause, problem
 
-GRACE = 15.0  # s for a program to end when it is asked to
+GRACE = 7.0  # s for a program to end when it is asked to
 
 _MOST_OUTPUT = 4 * 2**20  # bytes that are read back, from the end
 _POLL = 0.02  # s

@@ -18,7 +18,6 @@ from app.gateways.openclaw.errors import Cause, OpenClawError, problem
 from app.gateways.openclaw.installation import Installation, OpenClawStatus, Stage
 from app.gateways.openclaw.listings import Checkup, Skill, Skills, skill_patch, skill_source
 from app.gateways.openclaw.program import VERSION
-from app.gateways.openclaw.tasks import State
 from app.gateways.openclaw.work import Work
 from app.storage.sections.openclaw import OpenClawSettings
 from app.storage.settings import Settings
@@ -57,13 +56,13 @@ class OpenClaw:
         """Turning it off, or naming another OpenClaw, ends what Deskhand started."""
         before, self._settings = self.settings, settings
         if before.model_copy(update={"task_minutes": self.settings.task_minutes}) != self.settings:
-            self._retire(State.CANCELLED)
+            self._retire()
             self._installation = Installation(self.settings) if self.settings.enabled else None
             self.status = OpenClawStatus(Stage.UNKNOWN if self.settings.enabled else Stage.OFF)
             self.announce()
 
     async def close(self) -> None:
-        self._retire(State.INTERRUPTED)
+        self._retire()
         await asyncio.gather(*self._retiring)
 
     def subscribe(self, listener: Callable[[], None]) -> Callable[[], None]:
@@ -220,7 +219,7 @@ class OpenClaw:
         self._chore = self.doing = None
         self.announce()
 
-    def _retire(self, state: State) -> None:
+    def _retire(self) -> None:
         async def wind_up(installation: Installation, chore: asyncio.Task[Any] | None) -> None:
             if chore is not None:
                 chore.cancel()
@@ -228,7 +227,7 @@ class OpenClaw:
             await installation.supervisor.stop()
 
         if self._installation is not None:
-            self.work.end_all(state)
+            self.work.end_all()
             task = asyncio.create_task(wind_up(self._installation, self._chore))
             self._retiring.add(task)
             task.add_done_callback(self._retiring.discard)

@@ -25,7 +25,7 @@ class State(StrEnum):
     ANSWERED = "answered"  # not "done": Deskhand cannot check what OpenClaw says that it did
     FAILED = "failed"
     CANCELLED = "cancelled"
-    INTERRUPTED = "interrupted"  # Deskhand ended meanwhile
+    INTERRUPTED = "interrupted"  # by a crash of Deskhand
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -48,3 +49,14 @@ def readable(field: str, text: str) -> str:
 
 def _is_invisible(character: str) -> bool:
     return unicodedata.category(character) in ("Cc", "Cf", "Cs") and character not in _NEEDED_TO_WRITE
+
+
+def read_arguments(written: str) -> dict[str, object]:
+    """A tool's arguments as a person types them."""
+    try:
+        arguments = json.loads(written.strip() or "{}")
+    except (ValueError, RecursionError):
+        arguments = None
+    if not isinstance(arguments, dict):
+        raise invalid("args", "arguments")
+    return arguments

@@ -88,8 +88,8 @@ class Work:
         return self.tasks[task_id]
 
     async def cancel(self, task_id: str) -> OpenClawTask:
-        self._end(task_id, State.CANCELLED)
-        return await self.ending(task_id)
+        self._end(task_id)
+        return self.tasks[task_id]
 
     def forget(self, task_id: str) -> None:
         if self.tasks[task_id].state is State.RUNNING:
@@ -97,11 +97,11 @@ class Work:
         self.tasks.remove(task_id)
         self._openclaw.announce()
 
-    def end_all(self, state: State = State.CANCELLED) -> bool:
+    def end_all(self) -> bool:
         """Returns whether any was running."""
         running = list(self._running)
         for task_id in running:
-            self._end(task_id, state)
+            self._end(task_id)
         return bool(running)
 
     async def wake(self, text: str, origin: Origin) -> None:
@@ -165,10 +165,10 @@ class Work:
         if state in (State.ANSWERED, State.FAILED):
             self._companion.notice(Phrase(f"openclaw.ended.{task.kind}.{state}"))
 
-    def _end(self, task_id: str, state: State) -> None:
+    def _end(self, task_id: str) -> None:
         if (running := self._running.get(task_id)) is not None:
             running.cancel()
-            self._finish(task_id, state)
+            self._finish(task_id, State.CANCELLED)
 
     def _put(self, task: OpenClawTask) -> None:
         self.tasks.put(task)

@@ -1,12 +1,21 @@
-"""Asks before a step that needs approval, and plays its rehearsal."""
+"""Asks before a step that needs approval, and plays its rehearsal if it is a motion of the arm."""
 
 from __future__ import annotations
 
 import math
 
 from PySide6.QtCore import QDeadlineTimer, QMargins, QPoint, Qt, QTimer, Signal
-from PySide6.QtWidgets import QApplication, QDialog, QFrame, QProgressBar, QScrollArea, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialog,
+    QFrame,
+    QPlainTextEdit,
+    QProgressBar,
+    QScrollArea,
+    QWidget,
+)
 
+from app.core import consent
 from app.core.events import Confirmation
 from app.ui.chat.composer import MessageField
 from app.ui.controls import STRETCH, Button, Glyph, Label, PlainLabel, column, framed, rounded, row
@@ -47,6 +56,11 @@ class ConfirmationDialog(QDialog):
         self.reasons = PlainLabel(wrap=True)
         self.steps = PlainLabel(wrap=True)
         self.things = PlainLabel(wrap=True)
+        # A label would cut off a word that is too long to wrap, and the person approves the exact text.
+        self.exact_text = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.exact_text.setObjectName("settingNotes")
+        self.exact_text.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.exact_text.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.countdown = Label(appearance, "confirm.rehearsal", "hint")
         self._time_left = QProgressBar(textVisible=False)
         self._time_left.setObjectName("countdown")
@@ -92,18 +106,20 @@ class ConfirmationDialog(QDialog):
         why = column(
             Label(appearance, "confirm.why", "caption"), self.reasons, spacing=2, margins=(12, 8, 12, 10)
         )
-        what = column(Label(appearance, "confirm.what", "caption"), self.steps, spacing=2)
-        whom = column(Label(appearance, "confirm.things", "caption"), self.things, spacing=2)
+        what = column(Label(appearance, "confirm.what", "caption"), self.steps, self.exact_text, spacing=2)
+        whom = framed(column(Label(appearance, "confirm.things", "caption"), self.things, spacing=2))
         details = QScrollArea(widgetResizable=True)
         details.setFrameShape(QFrame.Shape.NoFrame)
         details.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         details.setMinimumWidth(280)
-        details.setWidget(framed(column(framed(why, "reason"), what, whom, STRETCH, spacing=14)))
+        self._account = column(framed(why, "reason"), what, whom, STRETCH, spacing=14)
+        details.setWidget(framed(self._account))
         self._details = details
         picture = rounded(appearance, self.player)
         rehearsal = column(picture, Label(appearance, "confirm.rehearsal", "hint", wrap=True), spacing=6)
         rehearsal.setStretchFactor(picture, 1)
-        body = row(rehearsal, details, spacing=20)
+        self._of_the_arm = (framed(rehearsal), self.steps, whom)
+        body = row(self._of_the_arm[0], details, spacing=20)
         footer = row(self.countdown, STRETCH, self.approve_button, self.deny_button)
         layout = column(heading, body, self._time_left, footer, spacing=14, margins=(22, 18, 22, 18))
         layout.setStretchFactor(body, 1)
@@ -128,6 +144,7 @@ class ConfirmationDialog(QDialog):
         self.reasons.setText("\n".join(confirmation.reasons))
         self.steps.setText("\n".join(f"{n}. {step}" for n, step in enumerate(confirmation.steps, start=1)))
         self.things.setText("\n".join(name[:1].upper() + name[1:] for name in confirmation.things))
+        self._fit_to(confirmation)
         self.setAccessibleDescription("\n".join((*confirmation.reasons, *confirmation.steps)))
         self._time_left.setMaximum(round(confirmation.seconds * 1000))
         self._count_down()
@@ -144,6 +161,15 @@ class ConfirmationDialog(QDialog):
         if takes_focus:
             self.activateWindow()
         self.deny_button.setFocus()
+
+    def _fit_to(self, confirmation: Confirmation) -> None:
+        """A question that is not about the arm has no rehearsal, and its text takes the room."""
+        is_of_the_arm = confirmation.conversation != consent.CONVERSATION
+        for part in self._of_the_arm:
+            part.setVisible(is_of_the_arm)
+        self.exact_text.setVisible(not is_of_the_arm)
+        self.exact_text.setPlainText("" if is_of_the_arm else "\n\n".join(confirmation.steps))
+        self._account.setStretch(self._account.count() - 1, int(is_of_the_arm))
 
     def _is_intruding(self) -> bool:
         """Whether the user is at something other than the conversation, as when a duty asks."""
@@ -175,6 +201,7 @@ class ConfirmationDialog(QDialog):
     def _refresh(self) -> None:
         self.setWindowTitle(self._appearance.text("confirm.title"))
         self._details.setAccessibleName(self._appearance.text("confirm.what"))
+        self.exact_text.setAccessibleName(self._appearance.text("confirm.what"))
         self._time_left.setAccessibleName(self._appearance.text("confirm.time_left"))
         self.player.set_language(self._appearance.language)
         self.player.set_dark(self._appearance.is_dark)
