@@ -34,5 +34,6 @@ class ExtraError(Exception):
 
 
 VOICE = Extra("voice", ("faster-whisper>=1.2,<2", "huggingface-hub>=1"), "faster_whisper", 400)
+ALFWORLD = Extra("alfworld", ("alfworld>=0.4.2,<0.5",), "alfworld", 320)
 
-EXTRAS = {extra.name: extra for extra in (VOICE,)}
+EXTRAS = {extra.name: extra for extra in (VOICE, ALFWORLD)}
