@@ -212,7 +212,7 @@ class Companion:
         text = command.text.encode(errors="replace").decode()  # half of a surrogate pair could not be stored
         command = replace(command, text=text)
         control = None if command.request else self._read_control(text)
-        if control is Control.CANCEL_ALL:
+        if control is Control.CANCEL_ALL and not command.origin.is_remote:
             self.bus.drop_waiting()
         was_busy = control is Control.STOP and self._stop_everything()  # before even saving the message
         if control is None:

@@ -63,6 +63,7 @@ class CommandBus:
 
     def __init__(self, companion: Listener, ledger: Ledger, bulletin: Bulletin, clock: Clock) -> None:
         self._companion, self._ledger, self._bulletin, self._clock = companion, ledger, bulletin, clock
+        self.drops = 0  # how often the waiting commands were dropped, for a gateway that holds some back
         self._queues: dict[str, deque[Receipt]] = {}  # by conversation; the first is the one that runs
         self._receipts: dict[tuple[Origin, str], Receipt] = {}  # the oldest first
         self._tasks: set[asyncio.Task[None]] = set()
@@ -89,6 +90,8 @@ class CommandBus:
         elif self._is_closed:
             raise FullError(Phrase("task.closing"))
         elif control is not None:
+            if control is Control.CANCEL_ALL:
+                self.drop_waiting()  # now, so that what is sent next is spared
             self._start(self._run(receipt))
         else:
             self._enqueue(receipt)
@@ -115,6 +118,7 @@ class CommandBus:
 
     def drop_waiting(self) -> bool:
         """For Stop and "cancel all". Returns whether any command was waiting."""
+        self.drops += 1
         waiting = [receipt for receipt in self.open_receipts if not receipt.has_started]
         for receipt in waiting:
             self._end(receipt, Status.CANCELLED, Phrase("task.cancelled"))

@@ -47,7 +47,7 @@ class Backlog:
         self._unsorted: list[_Pending] = []  # a stack: the newest line is the likeliest to be a Stop
         self._sorted: list[_Pending] = []  # a heap
         self._dropped_before = 0  # a place
-        self._last_queued: Receipt | None = None
+        self._drops_seen = companion.bus.drops
         self._open: dict[asyncio.Task[None], Receipt] = {}
         self._has_news = asyncio.Event()
         self._feeding = asyncio.create_task(self._keep_feeding())
@@ -96,7 +96,7 @@ class Backlog:
     def _sort(self, pending: _Pending) -> None:
         control = self._companion.control_in(pending.envelope.text, pending.envelope.conversation)
         if control in (Control.STOP, Control.CANCEL_ALL):
-            self._dropped_before, self._last_queued = max(self._dropped_before, pending.place), None
+            self._dropped_before = max(self._dropped_before, pending.place)
         if control is Control.STOP:
             self._submit(pending)
         else:
@@ -105,13 +105,8 @@ class Backlog:
 
     def _notice_drop(self) -> None:
         """A Stop or "cancel all" from elsewhere has emptied the bus, and holds for what waits here too."""
-        last = self._last_queued
-        if last is None or last.turn is None:
-            return
-        self._last_queued, expires = None, last.envelope.expires
-        has_expired = expires is not None and expires <= self._companion.clock.now()
-        if last.turn.status is Status.CANCELLED and not (last.has_started or has_expired):
-            self._dropped_before = next(self._places)
+        if self._drops_seen != self._companion.bus.drops:
+            self._drops_seen, self._dropped_before = self._companion.bus.drops, next(self._places)
 
     def _submit(self, pending: _Pending) -> bool:
         try:
@@ -121,8 +116,7 @@ class Backlog:
         except ClashError as error:
             self._on_fault(pending.number, error.reason)
             return True
-        if pending.can_wait and receipt.turn is None:
-            self._last_queued = receipt
+        self._drops_seen = self._companion.bus.drops  # one of our own spares the lines after it
         task = asyncio.create_task(self._see_out(pending.number, receipt))
         self._open[task] = receipt
         task.add_done_callback(self._open.pop)

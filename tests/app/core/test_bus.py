@@ -68,7 +68,7 @@ async def test_with_nobody_to_ask_the_answer_is_no():
     desk = Harness()
     turn = await send(desk, GLASS).outcome()
     assert (turn.status, desk.moved) == (Status.CANCELLED, set())
-    assert "fragile" in turn.reply and "no window" in turn.reply
+    assert "fragile" in turn.reply and "nowhere to ask" in turn.reply
 
 
 @in_a_loop

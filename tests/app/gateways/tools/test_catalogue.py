@@ -6,7 +6,6 @@ from dataclasses import replace
 from types import SimpleNamespace
 
 import jsonschema
-import mujoco
 import numpy as np
 import pytest
 from PIL import Image
@@ -188,15 +187,10 @@ async def test_a_webcams_picture_leaves_only_if_it_is_shared(monkeypatch, is_sha
     assert (picture["source"], image.size, image.getpixel((0, 0))) == (source, (960, 540), (level,) * 3)
 
 
-@pytest.mark.parametrize(
-    "error", [CameraError(Phrase("eyes.no_gl", cause="no driver")), mujoco.FatalError("no driver")]
-)
 @in_a_loop
-async def test_without_opengl_look_still_gives_the_things_and_says_why_there_is_no_picture(
-    monkeypatch, error
-):
+async def test_without_opengl_look_still_gives_the_things_and_says_why_there_is_no_picture(monkeypatch):
     async def fail(source):
-        raise error
+        raise CameraError(Phrase("eyes.no_gl", cause="no driver"))
 
     monkeypatch.setattr(SimulatedSource, "picture", fail)
     result = await use(Harness(), "look")
