@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import logging
 from collections.abc import AsyncGenerator, Mapping
 from dataclasses import dataclass
 from http import HTTPStatus
@@ -16,10 +17,12 @@ from app.providers.relay import Relay
 
 MOST_BYTES = 4 * 2**20
 
-_PROBE_SECONDS, _CALL_SECONDS = 3.0, 120.0
+_PROBE_SECONDS, _CALL_SECONDS = 20.0, 120.0  # a busy gateway can be deaf for many seconds
 _NO_ANSWER = ("", "No response from OpenClaw.", "NO_REPLY")
 _TOOL_FAILURES = ("error", "failed", "forbidden", "timeout")
 _LONGEST_MESSAGE = 4000  # characters, in a history
+
+logging.getLogger("httpx2").setLevel(logging.WARNING)  # or every look at the gateway would be logged
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,8 @@ _BEGIN = (
 _GO_ON = f"Go on with what is still open, and end with brief notes. Once you know enough, add {_ENOUGH}."
 _REPORT = (
     "Stop researching, and use no more tools. Write the final report as plain text, in the language of the "
-    "topic: what you found, your sources, and what remains uncertain.\n\nTopic:\n{topic}"
+    "topic: what you found, your sources, and what remains uncertain. Say so if you could not search, or "
+    "wrote from memory.\n\nTopic:\n{topic}"
 )
 
 

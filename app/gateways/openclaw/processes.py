@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import subprocess
-import sys
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -19,8 +18,9 @@ from app.gateways.openclaw.errors import Cause, problem
 GRACE = 7.0  # s for a program to end when it is asked to
 
 _MOST_OUTPUT = 4 * 2**20  # bytes that are read back, from the end
-_POLL = 0.02  # s
-_POLLS_PER_REPORT = 25
+_NO_CONSOLE = getattr(subprocess, "CREATE_NO_WINDOW", 0)  # on Windows
+_FIRST_POLL, _POLL = 0.002, 0.05  # s
+_POLLS_PER_REPORT = 10
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,6 @@ async def spawn(
     streams: tuple[IO[bytes] | int, IO[bytes], IO[bytes]],
 ) -> subprocess.Popen[bytes]:
     def start() -> subprocess.Popen[bytes]:
-        no_console = subprocess.CREATE_NO_WINDOW if sys.platform == "win32" else 0
         stdin, stdout, stderr = streams
         return subprocess.Popen(
             command,
@@ -47,7 +46,7 @@ async def spawn(
             env=environment,
             cwd=folder,
             start_new_session=True,  # Ctrl+C in a terminal is for Deskhand, which ends these in order
-            creationflags=no_console,
+            creationflags=_NO_CONSOLE,
         )
 
     starting = asyncio.ensure_future(asyncio.to_thread(start))
@@ -83,7 +82,7 @@ async def run(
             async with asyncio.timeout(seconds):
                 polls = 0
                 while process.poll() is None:
-                    await asyncio.sleep(_POLL)
+                    await asyncio.sleep(min(_FIRST_POLL * (polls + 1), _POLL))
                     if on_errors is not None and polls % _POLLS_PER_REPORT == 0:
                         on_errors(tail_of(errors))
                     polls += 1

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import asyncio
 import json
+import logging
 from collections.abc import Awaitable, Callable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -27,6 +28,8 @@ if TYPE_CHECKING:
     from app.core.companion import Companion
 
 T = TypeVar("T")
+
+log = logging.getLogger(__name__)
 
 
 class OpenClaw:
@@ -215,7 +218,9 @@ class OpenClaw:
         self.doing = Phrase(f"openclaw.doing.{name}", **values)
         self.announce()
 
-    def _rest(self, _chore: object) -> None:
+    def _rest(self, chore: asyncio.Task[Any]) -> None:
+        if not chore.cancelled() and (failure := chore.exception()):  # its caller may have gone
+            log.warning("OpenClaw: %s", failure)
         self._chore = self.doing = None
         self.announce()
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import subprocess
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
 import psutil
@@ -19,7 +20,7 @@ from app.storage.records import decode, encode
 
 START_SECONDS = 300.0
 
-_POLL = 0.1  # s at first; it grows to a second
+_FIRST_POLL, _POLL = 0.01, 1.0  # s
 _CANNOT_START = 78  # its configuration is invalid, or another gateway has the state folder
 
 
@@ -57,7 +58,10 @@ class Supervisor:
             self._child = child = await spawn(command, environment, self._program.folder, streams)
         try:
             await asyncio.to_thread(self._note, child.pid)
-            await self._wait(child, is_ready, secrets)
+            await asyncio.wait_for(self._wait(child, is_ready, secrets), START_SECONDS)
+        except TimeoutError:
+            await self.stop()
+            raise problem(Cause.FAILED, "never_ready", seconds=START_SECONDS, log=self.log) from None
         except BaseException:
             await self.stop()
             raise
@@ -75,19 +79,18 @@ class Supervisor:
         is_ready: Callable[[], Awaitable[bool]],
         secrets: tuple[str, ...],
     ) -> None:
-        waited, pause = 0.0, _POLL
+        pause = _FIRST_POLL
         while not await is_ready():
             if child.poll() is not None:
                 said = last_words(await asyncio.to_thread(tail_of, self.log), secrets)
                 key = "cannot_start" if child.returncode == _CANNOT_START else "ended"
                 raise problem(Cause.FAILED, key, said=said, log=self.log)
-            if waited > START_SECONDS:
-                raise problem(Cause.FAILED, "never_ready", seconds=START_SECONDS, log=self.log)
             await asyncio.sleep(pause)
-            waited, pause = waited + pause, min(pause * 1.2, 1.0)
+            pause = min(pause * 2, _POLL)
 
     def _note(self, pid: int) -> None:
-        write_atomically(self._record, encode(_Started(pid, psutil.Process(pid).create_time())).encode())
+        with suppress(psutil.NoSuchProcess):  # it has ended already, which the wait will explain
+            write_atomically(self._record, encode(_Started(pid, psutil.Process(pid).create_time())).encode())
 
     def _left_running(self) -> int | None:
         try:

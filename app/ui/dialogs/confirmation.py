@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QPlainTextEdit,
     QProgressBar,
     QScrollArea,
+    QSizePolicy,
     QWidget,
 )
 
@@ -61,6 +62,8 @@ class ConfirmationDialog(QDialog):
         self.exact_text.setObjectName("settingNotes")
         self.exact_text.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.exact_text.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.exact_text.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.exact_text.setMinimumHeight(80)
         self.countdown = Label(appearance, "confirm.rehearsal", "hint")
         self._time_left = QProgressBar(textVisible=False)
         self._time_left.setObjectName("countdown")
@@ -107,6 +110,7 @@ class ConfirmationDialog(QDialog):
             Label(appearance, "confirm.why", "caption"), self.reasons, spacing=2, margins=(12, 8, 12, 10)
         )
         what = column(Label(appearance, "confirm.what", "caption"), self.steps, self.exact_text, spacing=2)
+        what.setStretchFactor(self.exact_text, 1)
         whom = framed(column(Label(appearance, "confirm.things", "caption"), self.things, spacing=2))
         details = QScrollArea(widgetResizable=True)
         details.setFrameShape(QFrame.Shape.NoFrame)
@@ -114,7 +118,7 @@ class ConfirmationDialog(QDialog):
         details.setMinimumWidth(280)
         self._account = column(framed(why, "reason"), what, whom, STRETCH, spacing=14)
         details.setWidget(framed(self._account))
-        self._details = details
+        self._details, self._what = details, what
         picture = rounded(appearance, self.player)
         rehearsal = column(picture, Label(appearance, "confirm.rehearsal", "hint", wrap=True), spacing=6)
         rehearsal.setStretchFactor(picture, 1)
@@ -169,6 +173,7 @@ class ConfirmationDialog(QDialog):
             part.setVisible(is_of_the_arm)
         self.exact_text.setVisible(not is_of_the_arm)
         self.exact_text.setPlainText("" if is_of_the_arm else "\n\n".join(confirmation.steps))
+        self._account.setStretchFactor(self._what, int(not is_of_the_arm))
         self._account.setStretch(self._account.count() - 1, int(is_of_the_arm))
 
     def _is_intruding(self) -> bool:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from PySide6.QtWidgets import QWidget
+
 from app.core.origin import Origin
 from app.gateways.openclaw.config import EDITABLE, PORTS, Option, Value
-from app.ui.controls import STRETCH, Button, Label, Switch, column, row
-from app.ui.fields import Choice, NumberField, form, scrolling
+from app.ui.controls import STRETCH, Button, Label, Switch, column, framed, row
+from app.ui.dialogs.settings_pages import named_fields
+from app.ui.fields import Choice, NumberField, scrolling
 from app.ui.openclaw.page import Context, Page
 
 Field = Switch | Choice | NumberField
@@ -26,13 +29,16 @@ class ConfigPage(Page):
         self.apply = Button(appearance, "openclaw.config.apply", "primary")
         self.apply.clicked.connect(lambda: self.attempt(self._apply(), self._show))
         switches = [field for field in self.fields.values() if isinstance(field, Switch)]
-        others = {
+        others: dict[str, QWidget] = {
             f"openclaw.config.{EDITABLE[path].name}": field
             for path, field in self.fields.items()
             if not isinstance(field, Switch)
         }
         shell_hint = Label(appearance, "openclaw.config.shell_hint", "hint", wrap=True)
-        body = column(form(appearance, others), shell_hint, 4, *switches, STRETCH, margins=(0, 0, 6, 0))
+        others["openclaw.config.shell"] = framed(
+            column(self.fields["tools.exec.mode"], shell_hint, spacing=2)
+        )
+        body = column(named_fields(appearance, others), 4, *switches, STRETCH, margins=(0, 0, 6, 0))
         footer = row(Label(appearance, "openclaw.config.hint", "hint", wrap=True), self.apply)
         self.setLayout(column(scrolling(body), footer))
         appearance.language_changed.connect(self._word_choices)

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QListWidget, QPlainTextEdit, QWidget
 
-from app.gateways.openclaw.errors import Cause, OpenClawError
+from app.gateways.openclaw.errors import OpenClawError
 from app.gateways.openclaw.installation import Stage
 from app.gateways.openclaw.service import OpenClaw
 from app.ui.look.appearance import Appearance
@@ -21,6 +21,9 @@ T = TypeVar("T")
 Start = Callable[[Coroutine[Any, Any, object]], object]
 
 CONFIGURED = (Stage.STOPPED, Stage.STARTING, Stage.RUNNING)
+
+# Somebody who has just said no needs no telling.
+_OWN_DOING = ("consent.denied", "consent.stopped", "openclaw.error.cancelled")
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,7 @@ class Page(QWidget):
             try:
                 result = await work
             except OpenClawError as error:
-                if not _is_own_doing(error):
+                if error.reason.key not in _OWN_DOING:
                     self._context.tell(error.reason)
             else:
                 then(result)
@@ -68,11 +71,6 @@ class Page(QWidget):
         self._context.tell(None)
         self._context.start(carry_out())
         self.refresh()
-
-
-def _is_own_doing(error: OpenClawError) -> bool:
-    """Somebody who has just said no needs no telling."""
-    return error.cause is Cause.DENIED and error.reason.key in ("consent.denied", "consent.stopped")
 
 
 class TextBox(QPlainTextEdit):

@@ -116,7 +116,7 @@ class _WorkPage(Page):
         parts = [f"{text('openclaw.role.user')}\n{task.text}"]
         if task.reply:
             heading = f"{self.kind}.reply" if task.state is State.ANSWERED else "notes"
-            parts.append(f"{text(f'openclaw.{heading}')}\n{task.reply}")
+            parts.insert(0, f"{text(f'openclaw.{heading}')}\n{task.reply}")
         self.reading.show_text("\n\n".join(parts))
 
     def _toggle_history(self) -> None:

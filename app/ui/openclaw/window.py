@@ -91,7 +91,7 @@ class OpenClawWindow(QDialog):
         tab = Button(self._appearance, f"openclaw.page.{name}", "tab", icon=icon)
         tab.setCheckable(True)
         tab.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        tab.toggled.connect(lambda is_checked: is_checked and self._turn_to(name))
+        tab.toggled.connect(lambda is_checked: self._turn_to(name) if is_checked else None)
         return tab
 
     def _lay_out(self) -> None:
