@@ -93,7 +93,8 @@ async def measure():
     port = int(gateways.standings["http"].detail.values["url"].rpartition(":")[2])
     token = read_or_make_token()
     with ProcessPoolExecutor(2, get_context("spawn")) as pool:
-        list(pool.map(time.sleep, (0.5, 0.5)))
+        await asyncio.to_thread(list, pool.map(time.sleep, (0.5, 0.5)))
+        await companion.say(json.loads(QUESTION)["text"])  # the first loads what it needs
         await asyncio.sleep(0.1)
         for name, (line, body, wrong, connections) in FLOODS.items():
             del stalls[:], stopped[:]

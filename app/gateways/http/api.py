@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from functools import lru_cache
 from importlib.metadata import version
 
 from fastapi import Depends, FastAPI, Response
@@ -17,11 +18,13 @@ from app.gateways.openclaw.service import OpenClaw
 from app.gateways.views import Json
 from app.gateways.web.guard import guarded
 from app.storage.sections.http import HttpSettings
+from robot.language.controls import Control, read_control
 from robot.language.interjections import cries_stop
 
 _LONGEST_CRY = 80  # characters; reading more would hold up a real Stop
 _OWN = (health, chat, state, tools, scenes, evaluate, traces, events)
 _DOGTAG = (duties, heartbeat, checklist, vision, vision_config)
+_is_cry = lru_cache(maxsize=256)(cries_stop)  # it is slow, and few words begin a command
 
 
 def make_api(context: Context, openclaw: OpenClaw) -> FastAPI:
@@ -85,4 +88,6 @@ def _is_stop(scope: Scope, body: bytes) -> bool:
         text = json.loads(body)["text"]
     except (ValueError, RecursionError, LookupError, TypeError):
         return False
-    return isinstance(text, str) and cries_stop(text[:_LONGEST_CRY])
+    if not (isinstance(text, str) and (words := text[:_LONGEST_CRY].split())):
+        return False
+    return _is_cry(words[0]) or read_control(" ".join(words)) is Control.STOP

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Callable, Coroutine
+from concurrent.futures import Future
 from functools import wraps
 from typing import TYPE_CHECKING, Annotated, Any, ParamSpec, TypeVar, cast
 
@@ -57,6 +58,20 @@ class Context:
         self._closed.set()
         self.talk.close()
         self.feed.close()
+
+    async def call(self, function: Callable[[], T]) -> T:
+        """From the server's loop. It runs a turn of the Companion's loop sooner than a coroutine would."""
+        result: Future[T] = Future()
+        result.set_running_or_notify_cancel()
+
+        def run() -> None:
+            try:
+                result.set_result(function())
+            except Exception as error:
+                result.set_exception(error)
+
+        self.loop.call_soon_threadsafe(run)
+        return await asyncio.wrap_future(result)
 
     async def wait_for(self, work: Coroutine[Any, Any, T], seconds: float | None = None) -> T | None:
         """The work is cancelled, and the result None, once the time is up or the gateway closes."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 from typing import TYPE_CHECKING
 
 from app.core.companion import Companion
@@ -28,6 +29,7 @@ class HttpGateway:
         settings, context = self._settings, self._context
         context.open()
         api = await asyncio.to_thread(make_api, context, context.gateways.openclaw)
+        gc.freeze()  # a full collection over all that FastAPI has made would hold up a Stop
         self.server = WebServer(behind_guard(api, settings), settings.host, settings.port, self._report)
         await self.server.start()
 

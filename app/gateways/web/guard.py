@@ -83,6 +83,7 @@ class _Guard:
     most_bytes: int
     # Apart, so that they can neither use up the user's allowance nor stand in the user's way.
     strangers: _Lane = field(default_factory=lambda: _Lane(Allowance(_STRANGERS_PER_MINUTE), _STRANGERS_PACE))
+    token: str | None = field(default=None, repr=False)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -103,7 +104,7 @@ class _Guard:
     async def _admit(self, request: Request) -> bytes:
         try:
             self._check_sender(request.headers)
-            _check_token(request.headers)
+            _check_token(request.headers, self._current_token())
         except _RefusalError as refusal:
             if refusal.response.status_code == 401 and request.scope["path"] in self.public:
                 await self.strangers.wait()
@@ -114,6 +115,16 @@ class _Guard:
         if not self.is_stop(request.scope, body):
             await self.user.spend()
         return body
+
+    def _current_token(self) -> str:
+        """Read once in a turn of the loop: a renewed one holds at once, and a burst reads it only once."""
+        if self.token is None:
+            try:
+                self.token = read_or_make_token()
+            except OSError:
+                raise _RefusalError(503, "The token's file cannot be read. Check its permissions.") from None
+            asyncio.get_running_loop().call_soon(setattr, self, "token", None)
+        return self.token
 
     def _check_sender(self, headers: Headers) -> None:
         """A web page gives itself away by its Origin or, after DNS rebinding, by a Host of its own name."""
@@ -148,12 +159,8 @@ def _is_address(name: str) -> bool:
     return True
 
 
-def _check_token(headers: Headers) -> None:
+def _check_token(headers: Headers, token: str) -> None:
     scheme, _, given = headers.get("authorization", "").partition(" ")
-    try:
-        token = read_or_make_token()  # each time, so that a renewed one holds at once
-    except OSError:
-        raise _RefusalError(503, "Deskhand cannot read its token file. Check its permissions.") from None
     if not (hmac.compare_digest(given.strip().encode(), token.encode()) and scheme.lower() == "bearer"):
         advice = (
             "Authorization: send 'Bearer ' and the content of the file 'token' in Deskhand's data folder."

@@ -62,14 +62,9 @@ class ItemChange(Body):
 @router.get("", response_model=Items)
 async def list_items(context: Shared, status: ItemStatus | None = None) -> Json:
     """In the list's own order."""
-    items = [_record(item) for item in await _items(context=context) if status in (None, item.status)]
+    listed = await context.call(context.companion.checklist.items)  # no more on the loop: it may be long
+    items = [_record(item) for item in listed if status in (None, item.status)]
     return {"items": items, "total": len(items)}
-
-
-@on_companion_loop
-async def _items(context: Context) -> list[Item]:
-    """Only this much on the loop, since the list may be long."""
-    return context.companion.checklist.items()
 
 
 @router.post("", response_model=Added)

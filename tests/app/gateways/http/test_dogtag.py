@@ -1,7 +1,6 @@
 """DogTag's routes, and the faults of the original that they must not have."""
 
 from app.core.events import Message, Role
-from app.gateways.http.outside_talk import LONGEST
 from app.gateways.http.window import Window
 from scheduler.checklist.item import Author, Item
 from scheduler.duty import Duty, State
@@ -15,7 +14,8 @@ RULE = {"rule_id": "build", "keywords": ["build", "failed"], "message_template":
 
 
 @in_a_loop
-async def test_the_heartbeat_counts_down_once_and_not_when_disabled():
+async def test_the_heartbeat_counts_down_once_and_not_when_disabled(monkeypatch):
+    monkeypatch.setattr("app.gateways.http.outside_talk.LONGEST", 10)
     home = Household()
     async with api_of(home.companion) as api:
         await api.call("/heartbeat/config", post_conversation_delay_minutes=2)
@@ -38,7 +38,7 @@ async def test_the_heartbeat_counts_down_once_and_not_when_disabled():
         assert (status["heartbeat_count"], status["countdown_active"]) == (2, False)
 
         await api.call("/dogtag/conversation_event", event="started")
-        await home.wait(seconds=LONGEST + 120)
+        await home.wait(seconds=80)
         assert not (await api.read("/dogtag/status"))["conversation_active"]
         assert (await api.call("/dogtag/conversation_event", event="x"))["status"] == "unknown_event"
         assert await api.fault("/heartbeat/config", interval_minutes=30) == "interval_minutes"

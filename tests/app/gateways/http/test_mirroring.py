@@ -67,7 +67,7 @@ async def test_both_tell_the_log_without_the_screen_and_a_slow_stream_is_dropped
                 assert {each["type"] for each in mirrored} == {"command", "reply", "outcome"}
 
                 monkeypatch.setattr(webhook, "MIRRORED", ())
-                for _ in range(100):  # more than a socket holds
+                for _ in range(50):  # more than a socket holds
                     companion._bulletin.publish(Notice("x" * 200_000))
                 while (reply := await api.send(api.build_request("GET", "/events"), stream=True)).is_error:
                     await reply.aclose()

@@ -64,7 +64,8 @@ async def test_stop_gets_past_the_rate_limit_in_every_form():
         await api.call("/chat", 429, text="wave")
         await api.call("/chat", text="停！")
         await desk.until(lambda: desk.arm.halt)
-        await api.call("/stop")
+        await api.call("/chat", text="please stop")
+        assert (await api.post("/stop", content="{", headers=JSON)).status_code == 200
         await api.call("/tools/stop")
 
 
