@@ -13,7 +13,7 @@ import numpy as np
 from robot.arm.kinematics import Kinematics
 from robot.arm.motion import Motion, Waypoint, blend
 from robot.arm.simulation.clearance import Approach
-from robot.arm.simulation.model import DESK_TOP
+from robot.arm.simulation.model import ARM, DESK_TOP
 from robot.manual.bounds import Bounds, RefusedError
 from robot.manual.routes import route_to
 from robot.world.desk import Desk, Joints
@@ -24,7 +24,11 @@ _LIFTS = (0.35, 0.7)  # rad
 class _WhileLifting(Bounds):
     """By the model, a hand that lies on the desk may be well inside it. The guard sees that it only rises."""
 
+    overlap = 0.0  # m by which the arm may be inside itself
+
     def room_for(self, near: Approach) -> float:
+        if near.owner == ARM:
+            return -self.overlap
         return -math.inf if near.owner == DESK_TOP else max(super().room_for(near), 0.0)
 
 
@@ -35,7 +39,13 @@ def way_to(arm: Kinematics, desk: Desk, posture: Joints, speed: float) -> list[M
         return [route_to(bounds, posture, speed)]
     except RefusedError:
         while_lifting = _WhileLifting(arm, desk)
-        for lifted in _lifted(arm, desk.targets):
+        # A real arm nests further than the model's boxes. If need be, it may open through as much again.
+        found = [
+            -near.distance for near in bounds.clearance.approaches(desk, desk.targets) if near.owner == ARM
+        ]
+        overlaps = sorted({0.0, max([0.0, *found])})
+        for overlap, lifted in itertools.product(overlaps, _lifted(arm, desk.targets)):
+            while_lifting.overlap = overlap
             lift = blend(desk.targets, [Waypoint(lifted)], speed)
             if while_lifting.objection(lift.targets) is None:
                 bounds.observe(replace(desk, joints=lift.end, targets=lift.end))

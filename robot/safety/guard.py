@@ -16,6 +16,7 @@ MAX_STEP = 0.3  # rad between a joint and its target
 STALL_LOAD = 0.8  # share of a servo's greatest torque
 STALL_ERROR = 0.03  # rad
 STALL_SECONDS = 0.3
+_STALL_TICKS = round(STALL_SECONDS / TICK)
 _ROUNDING = 1e-9
 
 # The source of motions that have passed rehearsal and the policy gate, or the checks of manual control.
@@ -54,12 +55,16 @@ class Cause(StrEnum):
 class Halt:
     cause: Cause
     detail: str = ""  # the source at fault, or the joints, with commas between them
+    others: tuple[Halt, ...] = ()  # what else is wrong at the same time
 
     @property
     def reason(self) -> Phrase:
         is_at_joints = self.detail and self.cause not in (Cause.SOURCE, Cause.BLIND)
         detail = tuple(map(joint_phrase, self.detail.split(", "))) if is_at_joints else self.detail
-        return Phrase(f"halt.{self.cause}", detail=detail)
+        reason = Phrase(f"halt.{self.cause}", detail=detail)
+        for other in self.others:
+            reason = Phrase("halt.and_also", first=reason, second=other.reason)
+        return reason
 
 
 class Guard:
@@ -100,11 +105,11 @@ class Guard:
         for index, name in enumerate(self._arm.joint_names[:-1]):
             is_straining = abs(reading.loads[index]) > STALL_LOAD
             if is_straining and abs(targets[index] - reading.joints[index]) > STALL_ERROR:
-                self._stalled_ticks[index] += 1
-                if self._stalled_ticks[index] * TICK >= STALL_SECONDS:
+                self._stalled_ticks[index] = min(self._stalled_ticks[index] + 1, _STALL_TICKS)
+                if self._stalled_ticks[index] == _STALL_TICKS:
                     return Halt(Cause.STALL, name)
-            else:
-                self._stalled_ticks[index] = 0
+            else:  # a real load is noisy, so one low reading does not start the count afresh
+                self._stalled_ticks[index] = max(self._stalled_ticks[index] - 1, 0)
         return None
 
     def _check_workspace(self, targets: Joints, previous: Joints) -> Halt | None:

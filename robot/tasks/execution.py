@@ -17,6 +17,7 @@ from robot.world.things import Thing
 
 DRIFT = 0.002  # m by which the desk may differ from the one that was rehearsed
 TWIST = math.radians(4)
+GRIP_DRIFT = 0.02  # rad; jaws that stop wider than was rehearsed would not be opened enough to let go
 DISTURBANCE = 0.008  # m; a thing that shifts this far during a motion has been moved by someone
 ARRIVED = 0.06  # rad between a joint and its target
 
@@ -32,6 +33,7 @@ def is_as_rehearsed(desk: Desk, rehearsed: Desk) -> bool:
     return (
         desk.held == rehearsed.held
         and desk.targets == rehearsed.targets
+        and (desk.held is None or desk.joints[-1] - rehearsed.joints[-1] < GRIP_DRIFT)
         and layout_of(desk.things) == layout_of(rehearsed.things)
         and not desk.moved_since(rehearsed, DRIFT)
         and all(_twist(thing, rehearsed[thing.id]) < TWIST for thing in desk.things)

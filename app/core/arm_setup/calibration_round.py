@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from app.core.arm_setup.line import Line
-from app.core.arm_setup.offers import keep
-from app.storage.arm_calibrations import save_for_lerobot
+from app.storage.arm_calibrations import ArmCalibrations, save_for_lerobot
 from app.storage.database import StorageError
 from robot.arm.feetech.bus import ServoBus
 from robot.arm.feetech.errors import BusError
@@ -99,11 +98,13 @@ async def undo(line: Line, port: str, overwrite: Overwrite) -> Phrase | None:
     return None
 
 
-def save(calibration: ArmCalibration, role: Role, name: str) -> tuple[list[Phrase], list[Phrase]]:
+def save(
+    calibration: ArmCalibration, role: Role, name: str, kept: ArmCalibrations
+) -> tuple[list[Phrase], list[Phrase]]:
     """What was done and what failed. The servos have the calibration either way."""
     done, failed = [Phrase("arm_setup.written")], []
     try:
-        keep(calibration)
+        kept.keep(calibration)
     except StorageError as error:
         failed.append(Phrase("arm_setup.storage", cause=str(error)))
     try:

@@ -7,12 +7,14 @@ from pathlib import Path
 
 from app.core.arm_setup.line import Line
 from app.core.arm_setup.offers import Offer, file_offer, offers_for
+from app.storage.arm_calibrations import ArmCalibrations
 from robot.arm.hardware.calibration import ArmCalibration, read_calibration
 from robot.arm.hardware.diagnosis import Diagnosis, diagnose
 from robot.arm.hardware.findings import Severity, Trouble
 from robot.arm.hardware.lerobot_files import Role
 
 _CURED_BY_NUMBERING = {Trouble.UNNUMBERED, Trouble.SHARED_ID, Trouble.STRAY_ID, Trouble.OTHER_RATE}
+_CURED_BY_WRITING = {Trouble.WRONG_MODE, Trouble.MULTI_TURN}  # a calibration
 
 
 @dataclass
@@ -44,13 +46,13 @@ class Examination:
             self.offers = [*(offer for offer in self.offers if offer.path != path), self.choice]
 
 
-async def examine(line: Line, port: str, role: Role) -> Examination:
+async def examine(line: Line, port: str, role: Role, kept: ArmCalibrations) -> Examination:
     """Raises BusError if the arm goes away between the diagnosis and the reading of its calibration."""
     await line.release()
     diagnosis = await line.call(diagnose, port)
     faults = {finding.kind for finding in diagnosis.findings if finding.severity is Severity.PROBLEM}
-    if faults - {Trouble.WRONG_MODE}:  # that one is cured by writing a calibration
+    if faults - _CURED_BY_WRITING:
         return Examination(diagnosis)
     stored = await line.on_bus(port, read_calibration)
-    offers = await line.call(offers_for, stored, role)
+    offers = await line.call(offers_for, stored, role, kept)
     return Examination(diagnosis, stored, offers, offers[0] if offers[0].calibration else None)

@@ -67,10 +67,7 @@ class Reading:
 
     @property
     def torque(self) -> Torque:
-        if self.silent:
-            return Torque.UNKNOWN
-        states = set(self.has_torque.values())
-        return Torque.MIXED if len(states) > 1 else Torque.ON if True in states else Torque.OFF
+        return Torque.UNKNOWN if self.silent else Torque.of(self.has_torque.values())
 
 
 def read_arm(bus: ServoBus, servo_ids: Iterable[int]) -> Reading:

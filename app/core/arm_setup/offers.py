@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from app.storage import paths
 from app.storage.arm_calibrations import ArmCalibrations
-from app.storage.database import Database, StorageError
+from app.storage.database import StorageError
 from robot.arm.hardware.calibration import ArmCalibration, CalibrationError
 from robot.arm.hardware.findings import JOINTS, joint_phrase
 from robot.arm.hardware.lerobot_files import Role, find_files, read_file
@@ -25,9 +22,9 @@ class Offer:
     is_legacy: bool = False
 
 
-def offers_for(stored: ArmCalibration, role: Role) -> list[Offer]:
+def offers_for(stored: ArmCalibration, role: Role, kept: ArmCalibrations) -> list[Offer]:
     """The servos' own first, then LeRobot's files."""
-    return [_stored_offer(stored), *(file_offer(path, stored) for path in find_files(role))]
+    return [_stored_offer(stored, kept), *(file_offer(path, stored) for path in find_files(role))]
 
 
 def file_offer(path: Path, stored: ArmCalibration) -> Offer:
@@ -52,25 +49,12 @@ def by_joint(found: Doubts) -> tuple[Phrase, ...]:
     )
 
 
-def keep(calibration: ArmCalibration) -> None:
-    """Remember what the servos cannot. Raises StorageError."""
-    with _kept() as kept:
-        kept.keep(calibration)
-
-
-def _stored_offer(stored: ArmCalibration) -> Offer:
+def _stored_offer(stored: ArmCalibration, kept: ArmCalibrations) -> Offer:
     if is_blank(stored):
         return Offer(None, None, (Phrase("arm_setup.offer.blank"),))
     if found := doubts(stored):
         return Offer(None, None, by_joint(found))
     try:
-        with _kept() as kept:
-            return Offer(None, kept.completing(stored), (Phrase("arm_setup.offer.sound"),))
+        return Offer(None, kept.completing(stored), (Phrase("arm_setup.offer.sound"),))
     except StorageError as error:
         return Offer(None, None, (Phrase("arm_setup.storage", cause=str(error)),))
-
-
-@contextmanager
-def _kept() -> Iterator[ArmCalibrations]:
-    with closing(Database(paths.database_path())) as database:
-        yield ArmCalibrations(database)

@@ -14,9 +14,10 @@ from app.core.arm_setup.calibration_round import CalibrationRound, Overwrite, sa
 from app.core.arm_setup.examination import Examination, examine
 from app.core.arm_setup.line import Arguments, Line, Reading, read_arm
 from app.core.arm_setup.numbering_round import NumberingRound
-from app.core.arm_setup.offers import by_joint, keep
+from app.core.arm_setup.offers import by_joint
 from app.core.arm_setup.ports import PortPicker
 from app.core.companion import Companion
+from app.storage.arm_calibrations import ArmCalibrations
 from app.storage.database import StorageError
 from robot.arm.feetech.errors import BusError, LinkError, PortError
 from robot.arm.hardware.calibrating import Calibrating
@@ -72,6 +73,7 @@ class ArmWizard:
         self.round: CalibrationRound | None = None
         self.connection: Connection | None = None  # from READY on
         self._companion, self._line, self._turn = companion, Line(), asyncio.Lock()
+        self._kept = ArmCalibrations(companion.database)
         self._overwrite: Overwrite | None = None  # still to be undone
         self.ports = PortPicker(self._line, last_port, self._followers_port)
 
@@ -204,7 +206,7 @@ class ArmWizard:
         self.on_change()
         if self._overwrite is not None:
             await self._undo()
-        self.examination = await examine(self._line, self.ports.port, self.role)
+        self.examination = await examine(self._line, self.ports.port, self.role, self._kept)
 
     async def _use_choice(self, examination: Examination) -> None:
         if calibration := examination.usable:
@@ -222,7 +224,9 @@ class ArmWizard:
             self.problems.append(refusal)
         elif calibration := round_.result:
             self.round = self._overwrite = None
-            self.news, self.problems = await self._line.call(save, calibration, self.role, round_.name)
+            self.news, self.problems = await self._line.call(
+                save, calibration, self.role, round_.name, self._kept
+            )
             await self._check()
             if self.examination is not None and self.examination.diagnosis.is_sound:
                 self._get_ready(calibration)
@@ -232,7 +236,7 @@ class ArmWizard:
 
     async def _finish(self, connection: Connection) -> None:
         if self.examination and self.examination.choice and self.examination.choice.path:
-            await self._line.call(keep, connection.calibration)  # only the file knows the gripper's direction
+            await self._line.call(self._kept.keep, connection.calibration)  # only a file has drive_mode
         await self._line.release()
         if self.role is Role.FOLLOWER and (refusal := await self._companion.real_arm.connect(connection)):
             self.problems.append(refusal)

@@ -153,6 +153,10 @@ class ArmWiring(QObject):
         return page
 
     def _open_wizard(self, *, for_leader: bool) -> None:
+        # The button lags behind the arm, and building the wizard stalls the loop for long enough to halt it.
+        if objection := self.deeds.situation.objection_to_connecting:
+            self._show_answer(objection)
+            return
         if for_leader not in self.wizards:
             parts = (self._appearance, self._companion, self._preferences, self._start, self._window)
             self.wizards[for_leader] = wizard = ArmSetupDialog(*parts, for_leader=for_leader)

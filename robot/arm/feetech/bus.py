@@ -107,6 +107,10 @@ class ServoBus:
         """Changes the port's baud rate, not the servos'. Raises `PortError` if its driver rejects that."""
         self._wire.set_rate(rate)
 
+    def set_timeout(self, seconds: float) -> None:
+        """For each reply."""
+        self._wire.set_timeout(seconds)
+
     def ping(self, servo_id: int, *, retries: int = _RETRIES) -> Alarm | None:
         """The servo's alarms, or None if there is no such servo. `Alarm(0)` is false: test for None."""
         # A read, because an adapter's echo of PING is byte for byte a reply with the voltage alarm.

@@ -7,6 +7,7 @@ from enum import IntFlag
 
 TICKS_PER_TURN = 4096
 POSITION_MODE = 0  # in MODE; the others spin
+MULTI_TURN = 1 << 4  # in PHASE
 STS3215 = 777  # what MODEL reads
 BAUD_RATES = (1_000_000, 500_000, 250_000, 128_000, 115_200)  # by their code in BAUD
 DISPUTED_BAUD_RATES = (76_800, 57_600, 38_400, 19_200)  # sources disagree on their codes

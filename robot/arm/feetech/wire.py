@@ -76,6 +76,10 @@ class Wire:
                 self._port.baudrate = before
             raise PortError(PortTrouble.RATE_REJECTED, port=self.name, rate=f"{rate:,}") from error
 
+    def set_timeout(self, seconds: float) -> None:
+        with self._linked():
+            self._port.timeout = seconds
+
     def close(self) -> None:
         with suppress(*PORT_FAILURES):
             self._port.close()

@@ -27,8 +27,6 @@ LARGEST_OFFSET = 2047  # eleven bits and a sign
 RADIANS_PER_TICK = math.tau / TICKS_PER_TURN
 CLOSED = So101.limits[GRIPPER][0]  # rad
 
-_MULTI_TURN = 1 << 4  # in the phase register
-
 
 class CalibrationError(Exception):
     def __init__(self, reason: Phrase) -> None:
@@ -155,7 +153,7 @@ def write_calibration(bus: ServoBus, calibration: ArmCalibration) -> None:
     try:
         for joint in calibration.joints:
             touched[joint.id] = old[joint.id]
-            phase = old[joint.id][table.PHASE] & ~_MULTI_TURN
+            phase = old[joint.id][table.PHASE] & ~table.MULTI_TURN
             _store(bus, joint.id, {**joint.stored, table.PHASE: phase, table.MODE: table.POSITION_MODE})
         refresh_goals(bus)
     except (BusError, CalibrationError) as error:

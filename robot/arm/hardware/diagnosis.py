@@ -19,6 +19,7 @@ _STORED = (
     table.MAX_TEMPERATURE,
     table.MAX_VOLTAGE,
     table.MIN_VOLTAGE,
+    table.PHASE,
     table.MODE,
 )
 _LIVE = (table.TORQUE_ENABLE, table.VOLTAGE, table.TEMPERATURE, table.STATUS)
@@ -102,6 +103,7 @@ def _report(servo_id: int, stored: Answer, live: Answer) -> ServoReport:
         most_celsius=stored[table.MAX_TEMPERATURE],
         has_torque=bool(live[table.TORQUE_ENABLE]),
         mode=stored[table.MODE],
+        is_multi_turn=bool(stored[table.PHASE] & table.MULTI_TURN),
         alarms=(live.alarms | live[table.STATUS]).names,
     )
 

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+from dataclasses import replace
+
 from robot.arm.backend import Reading
 from robot.arm.feetech import table
 from robot.arm.feetech.bus import Answer, ServoBus
-from robot.arm.feetech.errors import BusError
-from robot.arm.feetech.ports import open_bus
-from robot.arm.hardware.calibration import SERVO_IDS, Connection, read_calibration
+from robot.arm.feetech.errors import BusError, SilentError
+from robot.arm.feetech.ports import list_ports, open_bus
+from robot.arm.hardware.calibration import SERVO_IDS, ArmCalibration, Connection, read_calibration
 from robot.arm.hardware.status import ArmStatus, ServoHealth
 from robot.arm.kinematics import Kinematics
 from robot.phrase import Phrase
@@ -24,8 +27,10 @@ _WATCHED = (
     table.TEMPERATURE,
 )
 _TIMEOUT = 0.02  # s; owners log 2 to 5 ms for six replies
+_SLOW_TIMEOUT = 0.05  # s, as LeRobot waits; for a link that is not that quick, as into a virtual machine
+_TOO_HASTY = 0.2  # share of replies that miss the shorter time-out
 _MISSES_TO_BE_SILENT = 3  # ticks in a row
-_GLITCH = 400  # ticks from one reading to the next; no joint turns that fast
+_GLITCH = 100  # ticks between readings: faster than a servo turns, and too little to trip the guard
 _TICKS_BETWEEN_TRIES = 25  # to open a port that has gone
 
 
@@ -40,6 +45,7 @@ class Feedback:
         self._connection, self._names = connection, dict(zip(SERVO_IDS, arm.joint_names, strict=True))
         self._misses = dict.fromkeys(SERVO_IDS, _MISSES_TO_BE_SILENT)
         self._ticks_to_wait = 0
+        self._serial_number: str | None = None  # of the adapter
 
     def poll(self) -> None:
         try:
@@ -63,14 +69,15 @@ class Feedback:
 
     @property
     def fault(self) -> Halt | None:
-        silent = [name for servo_id, name in self._names.items() if self._is_silent(servo_id)]
-        if silent:
-            is_whole_bus = len(silent) == len(SERVO_IDS)
-            return Halt(Cause.LINK_LOST) if is_whole_bus else Halt(Cause.SERVO_SILENT, ", ".join(silent))
+        """All that is wrong, with the servos that it is wrong with."""
+        if all(map(self._is_silent, SERVO_IDS)):
+            return Halt(Cause.LINK_LOST)
+        names: dict[Cause, list[str]] = {}
         for servo_id, name in self._names.items():
-            if alarms := self.answers[servo_id].alarms:
-                return Halt(_ALARMS.get(next(iter(alarms)), Cause.SERVO_FAULT), name)
-        return None
+            for cause in self._troubles(servo_id):
+                names.setdefault(cause, []).append(name)
+        halts = [Halt(cause, ", ".join(names[cause])) for cause in Cause if cause in names]
+        return replace(halts[0], others=tuple(halts[1:])) if halts else None
 
     @property
     def limp(self) -> list[str]:
@@ -99,8 +106,15 @@ class Feedback:
             load=load,
             volts=answer[table.VOLTAGE] / 10,
             celsius=answer[table.TEMPERATURE],
-            alarms=tuple(str(alarm.name).lower() for alarm in answer.alarms),
+            alarms=answer.alarms.names,
         )
+
+    def _troubles(self, servo_id: int) -> set[Cause]:
+        if self._is_silent(servo_id):
+            return {Cause.SERVO_SILENT}
+        alarms = self.answers[servo_id].alarms
+        known = {cause for alarm, cause in _ALARMS.items() if alarm & alarms}
+        return {Cause.SERVO_FAULT} if alarms and not known else known
 
     def _is_silent(self, servo_id: int) -> bool:
         return self._misses[servo_id] >= _MISSES_TO_BE_SILENT
@@ -109,9 +123,28 @@ class Feedback:
         self._ticks_to_wait -= 1
         if self._ticks_to_wait > 0:
             return
-        self.bus, self.problem = open_bus(self._connection.port, timeout=_TIMEOUT), None
-        if not read_calibration(self.bus).matches(self._connection.calibration):
-            self.drop(Phrase("real.other_arm", port=self._connection.port))
+        port = self._find_port()
+        if self._introduce(port).matches(self._connection.calibration):
+            self._connection, self.problem = replace(self._connection, port=port), None
+        else:
+            self.drop(Phrase("real.other_arm", port=port))
+
+    def _find_port(self) -> str:
+        """An adapter that is plugged in again may get another name. No other device is ever tried."""
+        port, numbers = self._connection.port, {each.device: each.serial_number for each in list_ports()}
+        self._serial_number = self._serial_number or numbers.get(port)
+        same = [device for device, number in numbers.items() if number and number == self._serial_number]
+        return same[0] if len(same) == 1 else port
+
+    def _introduce(self, port: str) -> ArmCalibration:
+        """Open the bus, as impatiently as the link allows. Returns what its servos store."""
+        self.bus = open_bus(port, timeout=_TIMEOUT)
+        with suppress(SilentError):
+            stored = read_calibration(self.bus)
+            if self.bus.error_rate < _TOO_HASTY:
+                return stored
+        self.bus.set_timeout(_SLOW_TIMEOUT)
+        return read_calibration(self.bus)
 
     def _take(self, answers: dict[int, Answer]) -> None:
         for servo_id in SERVO_IDS:
@@ -142,6 +175,7 @@ class Feedback:
 
 _ALARMS = {
     table.Alarm.VOLTAGE: Cause.VOLTAGE,
+    table.Alarm.SENSOR: Cause.SERVO_FAULT,
     table.Alarm.OVERHEAT: Cause.OVERHEAT,
     table.Alarm.OVERLOAD: Cause.OVERLOAD,
     table.Alarm.OVERCURRENT: Cause.OVERLOAD,

@@ -43,6 +43,7 @@ class Trouble(StrEnum):
     OVERLOAD_ALARM = "overload_alarm"
     ODD_FIRMWARE = "odd_firmware"
     WRONG_MODE = "wrong_mode"
+    MULTI_TURN = "multi_turn"
     NOISY_LINK = "noisy_link"
 
 
@@ -68,6 +69,7 @@ class ServoReport:
     most_celsius: int
     has_torque: bool
     mode: int
+    is_multi_turn: bool
     alarms: tuple[str, ...]  # the lower-case names of its error bits
 
     @property
@@ -98,6 +100,8 @@ def judge_servos(servos: Sequence[ServoReport]) -> Iterator[Finding]:
     yield from _alarms(servos)
     if turning := [servo.id for servo in servos if servo.mode != POSITION_MODE]:
         yield finding(Trouble.WRONG_MODE, turning)
+    if counting := [servo.id for servo in servos if servo.is_multi_turn]:
+        yield finding(Trouble.MULTI_TURN, counting)
     yield from _firmware(servos)
 
 

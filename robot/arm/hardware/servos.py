@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 from contextlib import suppress
+from dataclasses import replace
 
 from robot.arm.backend import Reading
 from robot.arm.feetech import table
-from robot.arm.feetech.bus import ServoBus
-from robot.arm.feetech.errors import BusError
-from robot.arm.hardware.calibration import GRIPPER, RADIANS_PER_TICK, SERVO_IDS, Connection
+from robot.arm.feetech.bus import Answer, ServoBus
+from robot.arm.feetech.errors import BusError, SilentError
+from robot.arm.hardware.calibration import CLOSED, GRIPPER, RADIANS_PER_TICK, SERVO_IDS, Connection
 from robot.arm.hardware.feedback import Feedback
 from robot.arm.hardware.sag import Trim
 from robot.arm.kinematics import Kinematics, joint_phrase, with_gripper
@@ -23,6 +24,9 @@ _TOP_SPEED = 2.5  # rad/s; the servo's own limit, should a goal ever be far away
 _RAMP_TICKS = 15  # over which that limit rises once the torque is on
 _FULL_ACCELERATION = 254  # the motions bring their own ramps
 _BEYOND_TRAVEL = 0.15  # rad; a servo pulls a joint back into its range as soon as it has torque
+_SETTINGS = (table.MAX_TORQUE, table.MODE, table.OVERLOAD_THRESHOLD, table.TORQUE_ENABLE, table.TORQUE_LIMIT)
+_NEAR_WRAP = 35  # ticks, about 3°; a servo that sags across its encoder's wrap comes back the long way round
+_SHUT = 0.06  # rad, 5 mm at the tips; a hand that calibrates presses the jaws further shut than the motor can
 
 
 class Servos:
@@ -41,7 +45,7 @@ class Servos:
 
     @property
     def joints(self) -> Joints:
-        return self.feedback.reading.joints
+        return self.read().joints
 
     @property
     def is_at_rest(self) -> bool:
@@ -63,10 +67,15 @@ class Servos:
             self._stand_by(feedback.fault or Halt(Cause.TORQUE_LOST, ", ".join(feedback.limp)))
         if self._trim is None and feedback.fault is None:
             is_gripping = self._names[GRIPPER] not in feedback.limp
-            self.targets = with_gripper(self.joints, feedback.goals[-1]) if is_gripping else self.joints
+            joints = feedback.reading.joints
+            self.targets = with_gripper(joints, feedback.goals[-1]) if is_gripping else joints
 
     def read(self) -> Reading:
-        return self.feedback.reading
+        """Jaws that meet just short of their calibrated end have arrived, and hold nothing."""
+        reading, wanted = self.feedback.reading, self.targets[-1]
+        if wanted < reading.joints[-1] < CLOSED + _SHUT:
+            return replace(reading, joints=with_gripper(reading.joints, wanted))
+        return reading
 
     def write(self, targets: Joints) -> None:
         if self._trim is None or (bus := self.feedback.bus) is None:
@@ -93,21 +102,27 @@ class Servos:
     def take_over(self) -> None:
         """Drive an arm that holds itself up. It never switches a motor on."""
         self._cut_short = Halt(Cause.FOUND_HOLDING)
+        self.poll()
         if self._trim is None and not self.feedback.limp:
-            self.switch_on()
+            self._drive()
 
     def switch_on(self) -> Phrase | None:
         """Hold where it is. Returns why not."""
         self.poll()
-        if self._trim is not None:
-            return None
+        return self._drive() if self._trim is None else None
+
+    def _drive(self) -> Phrase | None:
         if (bus := self.feedback.bus) is None or self.feedback.fault is not None:
             return Phrase("real.unsound", why=(self.feedback.fault or Halt(Cause.LINK_LOST)).reason)
         try:
-            if objection := self._objection(bus):
+            # In one go: the app gives control up for lost if a slow link makes this take seconds.
+            settings = bus.sync_read(SERVO_IDS, _SETTINGS)
+            if silent := [each for each in SERVO_IDS if each not in settings]:
+                return SilentError(silent[0]).reason
+            if objection := self._objection(settings):
                 return objection
             for servo_id in SERVO_IDS:
-                _switch_on(bus, servo_id)
+                _switch_on(bus, servo_id, settings[servo_id])
         except BusError as error:
             return error.reason
         self._read_back()
@@ -136,15 +151,18 @@ class Servos:
     def _stand_by(self, why: Halt) -> None:
         self._trim, self._cut_short = None, why
 
-    def _objection(self, bus: ServoBus) -> Phrase | None:
-        limits = self._calibration.limits
-        for servo_id, name, angle, (low, high) in zip(
-            SERVO_IDS, self._names, self.joints, limits, strict=True
+    def _objection(self, settings: dict[int, Answer]) -> Phrase | None:
+        calibration = self._calibration
+        for joint, name, angle, (low, high) in zip(
+            calibration.joints, self._names, self.joints, calibration.limits, strict=True
         ):
-            if bus.read(servo_id, table.MODE) != table.POSITION_MODE:
+            position = self.feedback.answers[joint.id][table.POSITION]
+            if settings[joint.id][table.MODE] != table.POSITION_MODE:
                 return Phrase("real.wrong_mode", joint=joint_phrase(name))
-            if not 0 <= self.feedback.answers[servo_id][table.POSITION] < table.TICKS_PER_TURN:
+            if not 0 <= position < table.TICKS_PER_TURN:
                 return Phrase("real.multi_turn", joint=joint_phrase(name))
+            if abs(position - joint.midpoint) > table.TICKS_PER_TURN / 2 - _NEAR_WRAP:
+                return Phrase("real.at_wrap", joint=joint_phrase(name))
             if (beyond := max(low - angle, angle - high)) > _BEYOND_TRAVEL:
                 return Phrase(
                     "real.beyond_travel", joint=joint_phrase(name), degrees=round(math.degrees(beyond))
@@ -152,16 +170,16 @@ class Servos:
         return None
 
 
-def _switch_on(bus: ServoBus, servo_id: int) -> None:
+def _switch_on(bus: ServoBus, servo_id: int, settings: Answer) -> None:
     """All of this is forgotten at power-off, so the owner's own set-up stays as it is."""
     bus.write(servo_id, table.GOAL_SPEED, _speed_limit(1))
     bus.write(servo_id, table.ACCELERATION, _FULL_ACCELERATION)
-    if not (bus.read(servo_id, table.TORQUE_ENABLE) and bus.read(servo_id, table.TORQUE_LIMIT)):
+    if not (settings[table.TORQUE_ENABLE] and settings[table.TORQUE_LIMIT]):
         # The goal that it remembers may be anywhere, and it would go there at full speed.
         bus.write(servo_id, table.GOAL_POSITION, bus.read(servo_id, table.POSITION))
-    limit = bus.read(servo_id, table.MAX_TORQUE)
+    limit = settings[table.MAX_TORQUE]
     if servo_id == SERVO_IDS[GRIPPER]:
-        overload = 10 * bus.read(servo_id, table.OVERLOAD_THRESHOLD)  # LeRobot lowers it to a quarter
+        overload = 10 * settings[table.OVERLOAD_THRESHOLD]  # LeRobot lowers it to a quarter
         limit = min(limit, GRIP_TORQUE, round(_BELOW_OVERLOAD * overload))
     bus.write(servo_id, table.TORQUE_LIMIT, limit)
     bus.write(servo_id, table.TORQUE_ENABLE, 1)

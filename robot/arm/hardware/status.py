@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -11,6 +12,12 @@ class Torque(StrEnum):
     OFF = "off"
     MIXED = "mixed"
     UNKNOWN = "unknown"
+
+    @classmethod
+    def of(cls, each_has_torque: Iterable[bool]) -> Torque:
+        """Of servos that have all answered."""
+        states = set(each_has_torque)
+        return cls.MIXED if len(states) > 1 else cls.ON if True in states else cls.OFF
 
 
 @dataclass(frozen=True)
@@ -41,8 +48,7 @@ class ArmStatus:
     def torque(self) -> Torque:
         if not all(servo.answers for servo in self.servos):
             return Torque.UNKNOWN
-        states = {servo.has_torque for servo in self.servos}
-        return Torque.MIXED if len(states) > 1 else Torque.ON if True in states else Torque.OFF
+        return Torque.of(servo.has_torque for servo in self.servos)
 
     def gone_silent(self) -> ArmStatus:
         return replace(self, servos=tuple(replace(servo, answers=False) for servo in self.servos))

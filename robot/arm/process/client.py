@@ -112,17 +112,20 @@ class ProcessArm:
 
     def stop(self) -> None:
         self.halt = self.halt or Halt(Cause.STOP)
-        self._send(messages.Stop(self.halt))
+        self._send(messages.Stop())
         self._last_latch_order = self._orders_sent
         self.on_change()
 
     async def reset(self) -> None:
         was_lost = self.halt is not None and self.halt.cause is Cause.CONTROL_LOST
-        self.halt = None
+        if self.is_simulated or was_lost:
+            self.halt = None
         self._send(messages.Reset())
         self._last_latch_order = self._orders_sent
         if was_lost:
             await self._start()
+        elif not self.is_simulated:
+            await self._next_report()  # only the servos can tell whether it may move again
         self.on_change()
 
     async def relocate(self, things: Sequence[Thing]) -> None:

@@ -62,7 +62,7 @@ class Brake:
 
 @dataclass(frozen=True)
 class Stop:
-    halt: Halt
+    pass
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ class Report:
     is_moving: bool
     is_at_rest: bool
     status: ArmStatus | None  # of a real arm
-    problem: Phrase | None  # why it cannot be reached, or else why its torque was last not switched
+    problem: Phrase | None  # why its torque was last not switched, or else why it cannot be reached
 
 
 def send(pipe: IO[bytes], message: Setup | Order | Report) -> None:

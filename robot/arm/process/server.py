@@ -109,7 +109,7 @@ class Server:
             case messages.Brake():
                 self._control.brake()
             case messages.Stop():
-                self._control.stop(order.halt)
+                self._control.stop(Halt(Cause.STOP))
             case messages.Reset():
                 self._station.reset()
             case messages.Relocate():
@@ -130,7 +130,7 @@ class Server:
             station.is_moving,
             self._is_at_rest(),
             station.status,
-            station.link_problem or self._refusal,
+            self._refusal or station.link_problem,
         )
         self._outbox.post(report)
 

@@ -74,7 +74,7 @@ async def test_problem_02_a_silent_servo_is_named_and_the_others_hold():
 async def test_problem_07_an_overloaded_servo_is_named_and_still_read():
     async with owner_of_an_arm() as owner:
         reply = await interrupted(owner, lambda: owner.emulator.faults.overloaded.add(6))
-        assert "gripper (servo 6) is overloaded" in reply
+        assert "an overload in gripper (servo 6)" in reply
         gripper = owner.real_arm.status.servos[-1]
         assert (gripper.answers, gripper.alarms) == (True, ("overload",))
         assert all(owner.torques)

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from robot.arm.backend import Reading
 from robot.arm.control import BusyError, ControlLoop
 from robot.arm.kinematics import HandPose
 from robot.arm.motion import TICK, Motion, Waypoint, blend
@@ -94,6 +95,12 @@ def test_it_stops_pushing_against_a_wall(speed, cause):
     for _ in range(25):
         control.tick()
     assert abs(simulation.read().loads[0]) < 0.8
+
+
+def test_a_stall_is_found_although_the_load_reads_low_now_and_then():
+    guard = Guard(ARM)
+    readings = [Reading(HOME, (load, 0, 0, 0, 0, 0)) for load in (0.9, 0.9, 0.9, 0.9, 0.7) * 6]
+    assert any(guard.check_reading(reading, home_with(0, 0.1)) for reading in readings)
 
 
 def test_stop_brakes_on_the_next_tick_and_keeps_the_grip():

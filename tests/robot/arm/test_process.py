@@ -176,7 +176,15 @@ def test_a_real_arm_holds_when_control_dies_and_is_taken_over_only_when_told():
     async def scenario(arm):
         assert await arm.connect(Connection(port, calibration_of(emulator))) is None
         assert arm.halt.cause is Cause.LIMP
-        assert await arm.set_torque(True) is None
+        await arm.reset()
+        assert arm.halt.cause is Cause.LIMP
+        switching = asyncio.create_task(arm.set_torque(True))
+        await asyncio.sleep(0)
+        arm.stop()  # while it is still known as limp
+        assert await switching is None
+        await arm.look()
+        assert (arm.halt.cause, arm.status.torque) == (Cause.STOP, Torque.ON)
+        await arm.reset()
         emulator.let_go()
         async with arm.engaged():
             while arm.desk.joints[0] < 0.2 and arm.halt is None:
@@ -188,6 +196,8 @@ def test_a_real_arm_holds_when_control_dies_and_is_taken_over_only_when_told():
         assert (arm.halt.cause, arm.status.torque) == (Cause.FOUND_HOLDING, Torque.ON)
         await arm.reset()
         assert await goes_home(arm)
+        emulator.unplug()
+        assert (await arm.set_torque(False)).key == "real.not_released"
 
     with served(emulator) as port:
         with_arm(scenario)

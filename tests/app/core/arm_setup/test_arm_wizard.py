@@ -189,11 +189,12 @@ async def test_only_a_plausible_file_is_taken_and_it_is_written_after_the_compar
     assert stored_in(port) == shifted(old)
 
 
+@pytest.mark.parametrize(("register", "bit"), [(table.MODE, 1), (table.PHASE, table.MULTI_TURN)])
 @in_a_loop
-async def test_a_servo_out_of_position_mode_is_let_through_only_to_be_written(bench):
+async def test_a_wrong_mode_or_multi_turn_feedback_is_let_through_only_to_be_written(bench, register, bit):
     _, port = bench.plug_in()
     with open_bus(port) as bus:
-        bus.write(2, table.MODE, 1)
+        bus.write(2, register, bus.read(2, register) | bit)
     wizard = await checked()
     steps = []
     for _ in range(4):

@@ -50,6 +50,9 @@ async def test_a_real_arm_is_woken_jogged_taught_and_parked_on_quitting(english_
             jog = await turn_to(panel, "jog")
             click(jog.step.buttons["coarse"])
             click(jog.joints["shoulder_pan"].more)
+            await until(lambda: activity(session) is Activity.MOVING)
+            session.arm._open_wizard(for_leader=True)  # as by a button that is yet to be disabled
+            assert not session.arm.wizards
             await until(lambda: owner.emulator.true_joints[0] > math.radians(12))
             await until(lambda: activity(session) is Activity.READY)
             jog.joints["gripper"].more.setDown(True)  # held, between two steps
