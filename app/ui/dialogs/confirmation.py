@@ -20,7 +20,7 @@ from app.core import consent
 from app.core.events import Confirmation
 from app.ui.chat.composer import MessageField
 from app.ui.controls import STRETCH, Button, Glyph, Label, PlainLabel, column, framed, rounded, row
-from app.ui.dialogs.stray_input import StrayInputGuard
+from app.ui.dialogs.stray_input import SURPRISE_MS, StrayInputGuard
 from app.ui.dialogs.typing_relay import TypingRelay
 from app.ui.look.appearance import Appearance
 from app.ui.look.palette import Tone
@@ -73,6 +73,8 @@ class ConfirmationDialog(QDialog):
         self.approve_button = Button(appearance, "confirm.approve")
         self.approve_button.setMinimumWidth(96)
         self.approve_button.clicked.connect(lambda: self._answer(approved=True))
+        self._reading_time = QTimer(self, interval=SURPRISE_MS, singleShot=True)
+        self._reading_time.timeout.connect(lambda: self.approve_button.setEnabled(True))
         self._lay_out()
         self.relay = TypingRelay(self, field)
         self._guard = StrayInputGuard(self, self.approve_button)  # made last, so it sees events first
@@ -175,6 +177,9 @@ class ConfirmationDialog(QDialog):
         self.exact_text.setPlainText("" if is_of_the_arm else "\n\n".join(confirmation.steps))
         self._account.setStretchFactor(self._what, int(not is_of_the_arm))
         self._account.setStretch(self._account.count() - 1, int(is_of_the_arm))
+        # It may take another's place under the pointer. A click meant for that one must not approve it.
+        self.approve_button.setEnabled(is_of_the_arm or self.isHidden())
+        self._reading_time.start()
 
     def _is_intruding(self) -> bool:
         """Whether the user is at something other than the conversation, as when a duty asks."""

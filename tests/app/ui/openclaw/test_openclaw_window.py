@@ -3,8 +3,10 @@
 import asyncio
 
 import pytest
+from PySide6.QtWidgets import QWidget
 
-from app.core.events import Confirmation, ConfirmationClosed
+from app.core.consent import CONVERSATION
+from app.core.events import Confirmation, ConfirmationClosed, Preview
 from app.gateways.openclaw.installation import Stage
 from app.ui.chat.attachment import Attachment
 from app.ui.chat.composer import MessageField
@@ -36,6 +38,19 @@ async def press(button):
 def turn_to(window, name):
     window.tabs[name].click()
     return window.pages.get(name)
+
+
+def test_a_double_click_does_not_approve_the_next_question_too(appearance, shown):
+    window, answers = shown(QWidget()), []
+    dialog = ConfirmationDialog(appearance, window, None, MessageField(Attachment(appearance, window)))
+    dialog.answered.connect(lambda *answer: answers.append(answer))
+    for number in (-1, -2):
+        dialog.ask(
+            Confirmation(number, CONVERSATION, ("A task",), (), (), 30, Preview((), 0, (), frozenset()))
+        )
+    for button in (dialog.approve_button, dialog.approve_button, dialog.deny_button):
+        button.click()
+    assert answers == [(-1, True), (-2, False)]
 
 
 @pytest.mark.journey
