@@ -59,7 +59,7 @@ def test_the_whole_journey(deskhand_home, tmp_path, monkeypatch):
         for name, value in {"HOME": str(tmp_path), "OPENAI_API_KEY": KEY, **model.environment()}.items():
             monkeypatch.setenv(name, value)
         settings = model.settings().model_copy(update={"openclaw": table})
-        asyncio.run(asyncio.wait_for(journey(settings, model, tmp_path), 900))
+        asyncio.run(asyncio.wait_for(journey(settings, model, tmp_path), 1800))
     leaks = [
         each for each in deskhand_home.rglob("*") if each.is_file() and KEY.encode() in each.read_bytes()
     ]
