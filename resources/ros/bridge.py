@@ -19,7 +19,7 @@ import time
 from importlib import import_module
 from typing import Any
 
-_DEPTH = 1000  # messages that a burst may leave waiting
+_DEPTH = 200  # messages that a burst may leave waiting
 _FIELDS = ({"command": "string"}, {"received": "boolean", "message": "string"})
 
 # ROS logs to standard output, so Deskhand gets a copy of it and everything else goes to standard error.
@@ -37,7 +37,7 @@ try:
     from rclpy.qos import DurabilityPolicy, QoSProfile  # type: ignore[import-not-found]
     from rclpy.task import Future  # type: ignore[import-not-found]
     from sensor_msgs.msg import JointState  # type: ignore[import-not-found]
-    from std_msgs.msg import String  # type: ignore[import-not-found]
+    from std_msgs.msg import Empty, String  # type: ignore[import-not-found]
 except ImportError as error:
     tell("no_ros", python=sys.executable, error=str(error).partition("\n")[0])
     sys.exit(1)
@@ -68,9 +68,10 @@ class Bridge:
             "status": node.create_publisher(String, "status", latched),
             "result": node.create_publisher(String, "result", _DEPTH),
         }
+        # Volatile, so that what a latching publisher said before we came is not carried out.
+        fresh = QoSProfile(depth=_DEPTH, durability=DurabilityPolicy.VOLATILE)
+        node.create_subscription(Empty, "stop", self._on_stop, fresh)
         if topic := settings["command_topic"]:
-            # Volatile, so that what a latching publisher said before we came is not carried out.
-            fresh = QoSProfile(depth=_DEPTH, durability=DurabilityPolicy.VOLATILE)
             node.create_subscription(String, topic, self._on_command, fresh)
         if topic := settings["joint_states_topic"]:
             self._joint_states = node.create_publisher(JointState, topic, 10)
@@ -96,6 +97,10 @@ class Bridge:
 
     def _on_command(self, message: Any) -> None:
         tell("command", text=message.data, at=time.time(), call=None)
+
+    def _on_stop(self, _: Any) -> None:
+        """It has a topic of its own, because in a flood of commands ROS may delay or drop any of them."""
+        tell("command", text="stop", at=time.time(), call=None)
 
     async def _on_call(self, request: Any, response: Any) -> Any:
         """Deskhand answers as soon as the command is queued. Meanwhile the node goes on, so Stop gets in."""

@@ -11,13 +11,14 @@ from importlib import import_module
 import rclpy
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from sensor_msgs.msg import JointState
-from std_msgs.msg import String
+from std_msgs.msg import Empty, String
 
 package, service_name = sys.argv[1:]
 rclpy.init(args=[])
 node = rclpy.create_node("user")
 latched = QoSProfile(depth=10, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 commands = node.create_publisher(String, "/deskhand/command", latched)
+stops = node.create_publisher(Empty, "/deskhand/stop", 10)
 results, statuses, joints = [], [], []
 heard = node.create_subscription(
     String, "/deskhand/result", lambda m: results.append(json.loads(m.data)), 100
@@ -62,7 +63,7 @@ if package:
     until(lambda: len(results) == 3)
     calls.append(call("put the green cube in the box"))
     until(lambda: statuses[-1]["activity"] == "moving")
-    commands.publish(String(data="stop"))
+    stops.publish(Empty())
     until(lambda: len(results) == 5 and statuses[-1]["activity"] == "halted" and not statuses[-1]["tasks"])
 poses = len({tuple(each.position) for each in joints})
 say({"results": results, "statuses": statuses, "calls": calls, "poses": poses})

@@ -6,7 +6,6 @@ import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
-from functools import lru_cache
 from typing import NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -15,9 +14,8 @@ from app.core.bus.envelope import Envelope
 from app.core.origin import Origin
 from app.core.turn import Turn
 from app.core.wording import Wording
+from app.gateways.steering import is_stop, may_steer
 from app.storage.sections.redis import LONGEST_LIFETIME
-from robot.language.controls import Control, read_control
-from robot.language.interjections import cries_stop
 from robot.language.parser import language_of
 from robot.phrase import Language, Phrase
 
@@ -70,7 +68,7 @@ class Entry:
     envelope: Envelope
     problem: str = ""  # why it cannot be run
     is_stop: bool = False
-    may_steer: bool = False  # it could be a control word; that depends on what is going on
+    may_steer: bool = False
     is_foreign: bool = False  # another installation read it, so our ledger cannot say whether it ran
     is_glimpsed: bool = False  # seen at the end of a backlog; it comes again in its turn
 
@@ -100,7 +98,7 @@ class Result(NamedTuple):
 
 def read_entry(position: Position, fields: Fields, now: Moment, lifetime: float) -> Entry:
     """Whatever was written. An entry that is wrong has a `problem`, unless it says Stop."""
-    text = fields.get(b"text", b"").decode(errors="replace")[:_LONGEST_TEXT]
+    text = _text_of(fields)
     command_id, client = (
         fields.get(name, b"").decode(errors="replace")[:_LONGEST_NAME] for name in (b"id", b"client")
     )
@@ -112,8 +110,9 @@ def read_entry(position: Position, fields: Fields, now: Moment, lifetime: float)
         left = (written.ttl or lifetime) - max(age, 0)
         problem, expires, plan_only = "", now.here + timedelta(seconds=left), written.plan_only
     envelope = Envelope(text, Origin.REDIS, client, command_id or str(position), expires, plan_only)
-    is_stop, may_steer = _urgency(text)
-    return Entry(position, envelope, "" if is_stop else problem, is_stop, may_steer)
+    if is_stop(text):
+        return Entry(position, envelope, is_stop=True)
+    return Entry(position, envelope, problem, may_steer=may_steer(text))
 
 
 def _validated(fields: Fields, age: float) -> _Written | str:
@@ -132,8 +131,9 @@ def _validated(fields: Fields, age: float) -> _Written | str:
         return f"{field}: {message}. The fields are {', '.join(_Written.model_fields)}."
 
 
-@lru_cache(maxsize=256)
-def _urgency(text: str) -> tuple[bool, bool]:
-    """Whether it is Stop, and whether it may be any control word. A flood tends to repeat itself."""
-    control = read_control(text)
-    return control is Control.STOP, control is not None or cries_stop(text)
+def says_stop(fields: Fields) -> bool:
+    return is_stop(_text_of(fields))
+
+
+def _text_of(fields: Fields) -> str:
+    return fields.get(b"text", b"").decode(errors="replace")[:_LONGEST_TEXT]

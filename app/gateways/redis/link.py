@@ -10,7 +10,6 @@ import uuid
 from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import replace
 from itertools import islice
 from urllib.parse import urlsplit
 
@@ -26,6 +25,7 @@ from app.storage.sections.redis import PASSWORD_VARIABLE, RedisSettings
 from robot.phrase import Phrase
 
 FIRST_PAUSE, LONGEST_PAUSE = 0.25, 10.0  # s between attempts
+_WRITTEN_AT_ONCE = 100  # results
 _LAST_WORDS = 2.0  # s for the results that are left when it closes
 
 Deliver = Callable[[list[Entry]], Awaitable[None]]
@@ -157,8 +157,8 @@ class Link:
 
     async def _look_for_stop(self, streams: Streams, after: Position) -> None:
         """Reading is behind, and a Stop at the end of the stream must not wait for it."""
-        if stop := next((each for each in await streams.newest(after) if each.is_stop), None):
-            await self._deliver([replace(stop, is_glimpsed=True)])
+        if stop := await streams.last_stop(after):
+            await self._deliver([stop])
 
     async def _hand_over(self, entries: list[Entry]) -> None:
         if entries:
@@ -172,7 +172,7 @@ class Link:
             await self._flush(streams)
 
     async def _flush(self, streams: Streams) -> None:
-        while results := list(islice(self._outbox, BATCH)):
+        while results := list(islice(self._outbox, _WRITTEN_AT_ONCE)):
             await streams.answer(results)
             for _ in results:
                 self._unanswered.discard(self._outbox.popleft().entry.position)

@@ -14,10 +14,11 @@ from redis.backoff import NoBackoff
 from redis.exceptions import ResponseError
 
 from app.core.clock import Clock
-from app.gateways.redis.entries import Entry, Fields, Moment, Position, Result, read_entry
+from app.gateways.redis.entries import Entry, Fields, Moment, Position, Result, read_entry, says_stop
 from app.storage.sections.redis import RedisSettings
 
-BATCH = 100  # entries
+BATCH = 20  # entries read at a time; a Stop waits for one batch
+_GLIMPSE = 100  # entries
 LEASE = 6.0  # s for which a desk's name stays taken after a crash
 _BLOCK = 2000  # ms
 _TIMEOUT = 5.0  # s
@@ -104,9 +105,14 @@ class Streams:
         return await self._read(streams[0][1]) if streams else []
 
     @_in_time()
-    async def newest(self, after: Position) -> list[Entry]:
-        """A look at the end of the stream, the last first. It consumes nothing."""
-        return await self._read(await self._redis.xrevrange(self._commands, "+", str(after.successor), BATCH))
+    async def last_stop(self, after: Position) -> Entry | None:
+        """A look at the end of the stream, which consumes nothing."""
+        rows = await self._redis.xrevrange(self._commands, "+", str(after.successor), _GLIMPSE)
+        for id_, fields in rows:
+            if says_stop(fields):
+                (stop,) = await self._read([(id_, fields)])
+                return replace(stop, is_glimpsed=True)
+        return None
 
     @_in_time()
     async def answer(self, results: Sequence[Result]) -> None:

@@ -76,7 +76,7 @@ class Bridge:
         _start(self._write, process.stdin)
 
     def send(self, message: Json) -> None:
-        """Never blocks."""
+        """From any thread. It never blocks."""
         if self._unsent.qsize() < _MOST_UNSENT:
             self._unsent.put(message)
         else:

@@ -8,7 +8,7 @@ import time
 from contextlib import suppress
 from datetime import timedelta
 
-from app.core.bus.bus import BusError, FullError
+from app.core.bus.bus import BusError
 from app.core.bus.envelope import Envelope, Receipt
 from app.core.companion import Companion
 from app.core.events import ActivityChanged, DeskChanged, Event, TaskCard
@@ -16,15 +16,15 @@ from app.core.origin import Origin
 from app.core.wording import Wording
 from app.gateways.gateway import Health, Report, Standing
 from app.gateways.ros.bridge import INTERFACE, Bridge
+from app.gateways.steering import may_steer
 from app.gateways.views import Json, receipt_view, task_view
 from app.storage.sections.ros import RosSettings
 from robot.language.parser import language_of
-from robot.phrase import Phrase
+from robot.phrase import Language, Phrase
 
 FIRST_PAUSE, LONGEST_PAUSE = 1.0, 60.0  # s between runs of the bridge
-MOST_OPEN = 200  # commands; a node that floods must leave room on the bus for others
+MOST_OPEN = 100  # commands; a node that floods must leave room on the bus for others
 _LONGEST_TEXT = 2000  # characters
-_IN_TRANSIT = 16  # messages on their way to the loop, so that a flood cannot stall it
 
 
 class RosGateway:
@@ -34,6 +34,9 @@ class RosGateway:
         self._bridge: Bridge | None = None
         self._trouble: Phrase | None = None  # that this run has told of
         self._open: dict[asyncio.Task[object], Receipt] = {}  # by the task that waits for it
+        self._admitted = self._finished = (
+            0  # commands; the listening thread counts one, and the loop the other
+        )
         self._closing = asyncio.Event()
         self._running: asyncio.Task[None] | None = None
 
@@ -85,24 +88,26 @@ class RosGateway:
         return self._trouble or Phrase("ros.ended", status=status, words=bridge.last_words or "-")
 
     def _listen(self, bridge: Bridge, ended: asyncio.Event) -> None:
-        """On a thread of its own."""
-        room = threading.Semaphore(_IN_TRANSIT)
-
-        def hear(message: Json) -> None:
-            room.release()
-            if bridge is self._bridge:
-                self._hear(message)
-
+        """On a thread of its own. It never waits for the loop, or a Stop would wait in the pipe."""
         with suppress(RuntimeError):  # the loop has closed
             for message in bridge.messages():
-                room.acquire()
-                self._loop.call_soon_threadsafe(hear, message)
+                if message.get("kind") != "command":
+                    self._loop.call_soon_threadsafe(self._hear, message)
+                elif reason := self._objection_to(message["text"]):
+                    _reject(bridge, message, reason)
+                else:
+                    self._admitted += 1
+                    self._loop.call_soon_threadsafe(self._take, bridge, message)
             self._loop.call_soon_threadsafe(ended.set)
+
+    def _objection_to(self, text: str) -> Phrase | None:
+        if not text.strip() or len(text) > _LONGEST_TEXT:
+            return Phrase("ros.bad_length", most=_LONGEST_TEXT)
+        is_full = self._admitted - self._finished >= MOST_OPEN
+        return Phrase("gateway.full") if is_full and not may_steer(text) else None
 
     def _hear(self, message: Json) -> None:
         match message:
-            case {"kind": "command", "text": str(text), "at": float(sent_at), "call": call}:
-                self._take(text, sent_at, call)
             case {"kind": "ready", "service_error": str(error)}:
                 self._report(Standing(Health.UP, self._describe(error)))
                 self._publish_status()
@@ -118,32 +123,19 @@ class RosGateway:
         fix = Phrase("ros.build_ours", folder=INTERFACE) if is_ours else Phrase("ros.build_theirs")
         return Phrase("ros.no_service", namespace=namespace, type=kind, error=service_error, fix=fix)
 
-    def _take(self, text: str, sent_at: float, call: int | None) -> None:
+    def _take(self, bridge: Bridge, command: Json) -> None:
+        left = self._settings.lifetime - max(time.time() - command["at"], 0)  # the bridge has the same clock
+        expires = self._companion.clock.now() + timedelta(seconds=left)
         try:
-            receipt = self._submit(text, sent_at)
+            receipt = self._companion.bus.submit(Envelope(command["text"], Origin.ROS, expires=expires))
         except BusError as error:
-            text = text[:_LONGEST_TEXT]
-            is_received, words = False, Wording(language_of(text, self._companion.language)).say(error.reason)
-            self._publish("result", {"id": None, "text": text, "status": "rejected", "reply": words})
+            self._finished += 1
+            _reject(bridge, command, error.reason)
         else:
-            is_received, words = True, receipt.id
             waiting = asyncio.create_task(receipt.outcome())
             waiting.add_done_callback(self._publish_result)
             self._open[waiting] = receipt
-        if call is not None:
-            self._send({"kind": "answer", "call": call, "received": is_received, "message": words})
-
-    def _submit(self, text: str, sent_at: float) -> Receipt:
-        if not text.strip() or len(text) > _LONGEST_TEXT:
-            raise BusError(Phrase("ros.bad_length", most=_LONGEST_TEXT))
-        left = self._settings.lifetime - max(time.time() - sent_at, 0)  # the bridge has the same clock
-        envelope = Envelope(text, Origin.ROS, expires=self._companion.clock.now() + timedelta(seconds=left))
-        if len(self._open) >= MOST_OPEN and not self._steers(envelope):
-            raise FullError(Phrase("gateway.full"))
-        return self._companion.bus.submit(envelope)
-
-    def _steers(self, envelope: Envelope) -> bool:
-        return self._companion.control_in(envelope.text, envelope.conversation) is not None
+            _answer(bridge, command, receipt.id, is_received=True)
 
     def _on_event(self, event: Event) -> None:
         if isinstance(event, DeskChanged):
@@ -153,6 +145,7 @@ class RosGateway:
 
     def _publish_result(self, waiting: asyncio.Task[object]) -> None:
         if (receipt := self._open.pop(waiting, None)) and receipt.turn:
+            self._finished += 1
             self._publish("result", receipt_view(receipt))
 
     def _publish_status(self) -> None:
@@ -170,3 +163,16 @@ class RosGateway:
     def _send(self, message: Json) -> None:
         if self._bridge is not None:
             self._bridge.send(message)
+
+
+def _reject(bridge: Bridge, command: Json, reason: Phrase) -> None:
+    text = command["text"][:_LONGEST_TEXT]
+    reply = Wording(language_of(text, Language.ENGLISH)).say(reason)
+    result = {"id": None, "text": text, "status": "rejected", "reply": reply}
+    bridge.send({"kind": "publish", "topic": "result", "data": result})
+    _answer(bridge, command, reply, is_received=False)
+
+
+def _answer(bridge: Bridge, command: Json, words: str, *, is_received: bool) -> None:
+    if command["call"] is not None:  # it came through the service
+        bridge.send({"kind": "answer", "call": command["call"], "received": is_received, "message": words})

@@ -14,6 +14,7 @@ from app.core.origin import Origin
 from app.gateways.gateway import Health
 from app.gateways.redis import intake, link
 from app.gateways.redis.gateway import RedisGateway
+from app.gateways.redis.streams import BATCH
 from app.storage.database import Database
 from app.storage.sections.redis import PASSWORD_VARIABLE, RedisSettings
 from tests.app.core.harness import Harness, in_a_loop
@@ -181,11 +182,11 @@ async def test_a_full_bus_loses_nothing_and_keeps_each_clients_order(server, mon
     monkeypatch.setattr(bus, "MOST_WAITING", 2)
     monkeypatch.setattr(intake, "_RETRY", 0)
     async with Desk(server).connected() as desk:
-        server.send_all([{"text": ASK, "id": number, "client": number % 3} for number in range(24)])
-        results = await desk.results(24)
+        server.send_all([{"text": ASK, "id": number, "client": number % 3} for number in range(12)])
+        results = await desk.results(12)
     assert set(statuses(results)) == {"answered"}
     for client in range(3):
-        assert [int(r["id"]) for r in results if r["client"] == str(client)] == list(range(client, 24, 3))
+        assert [int(r["id"]) for r in results if r["client"] == str(client)] == list(range(client, 12, 3))
 
 
 @in_a_loop
@@ -199,9 +200,9 @@ async def test_stop_is_obeyed_before_the_backlog_is_read_and_calls_it_off(server
             return stop(**options)
 
         desk.companion.stop = note_and_stop
-        server.send_all([*[{"text": "wave"}] * 250, {"text": "stop", "id": "s"}, {"text": ASK, "id": "a"}])
-        results = await desk.results(253)
-    assert read_by_then == [101]
+        server.send_all([*[{"text": "wave"}] * 70, {"text": "stop", "id": "s"}, {"text": ASK, "id": "a"}])
+        results = await desk.results(73)
+    assert read_by_then == [1 + BATCH]
     uncancelled = {each["id"]: each["status"] for each in results if each["status"] != "cancelled"}
     assert uncancelled == {"s": "done", "a": "answered"}
 
@@ -209,21 +210,21 @@ async def test_stop_is_obeyed_before_the_backlog_is_read_and_calls_it_off(server
 @pytest.mark.parametrize("words", ["stop", "cancel all"])
 @in_a_loop
 async def test_a_stop_from_elsewhere_calls_off_what_is_held(server, monkeypatch, words):
-    monkeypatch.setattr(intake, "MOST_HELD", 20)
+    monkeypatch.setattr(intake, "MOST_HELD", 14)
     async with Desk(server).connected() as desk:
         await desk.hold_up()
-        server.send_all([{"text": ASK}] * 21)
+        server.send_all([{"text": ASK}] * 15)
         await until(lambda: server.results() and len(desk.companion.bus.open_receipts) == 8)
         desk.companion.bus.submit(Envelope(words, Origin.HTTP))
-        assert statuses(await desk.results(22)) == ["rejected"] + ["cancelled"] * 21
+        assert statuses(await desk.results(16)) == ["rejected"] + ["cancelled"] * 15
 
 
 @in_a_loop
 async def test_the_reply_stream_is_capped(server):
     async with Desk(server, results_kept=100).connected():
-        server.send_all([{"bad": "entry"}] * 400)
+        server.send_all([{"bad": "entry"}] * 260)
         await until(lambda: not server.client.xlen("deskhand:desk:commands"))
-    assert 100 <= len(server.results()) < 250
+    assert 100 <= len(server.results()) <= 200
 
 
 @in_a_loop
