@@ -454,6 +454,7 @@ class Companion:
         self._update_activity()
 
     def _update_activity(self) -> None:
+        self._choose_speed()  # a change waits for the work under way
         work = {job.card.current.progress for job in self._jobs}
         work |= {Progress.RUNNING} if self.manual.is_busy or self.real_arm.is_busy else set()
         current = activity_of(self._arm.halt, work, self.language)
