@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
+import numpy as np
+
 from robot.arm.kinematics import Kinematics
 from robot.arm.simulation.clearance import Clearance
 from robot.phrase import Phrase
@@ -15,7 +17,8 @@ from robot.planning.labels import destination_of
 from robot.planning.plan import NoPlanError, Step
 from robot.planning.rehearsal import Rehearsal, Twin, obstacle_name
 from robot.skills.grasps import Grasp, find_grasps, narrowest_side
-from robot.skills.pick import once_gripped, pick
+from robot.skills.leash import Leashed
+from robot.skills.pick import Picker, once_gripped, pick
 from robot.skills.place import place
 from robot.skills.releases import CAREFUL, INTO_CONTAINER, TIGHT, Release, Spot, find_releases
 from robot.skills.skill import Action, Skill, SkillName
@@ -58,6 +61,7 @@ class Mover:
         self.workspace = Workspace(arm, Clearance(desk, arm.stray), speed)
         self.misses: Counter[str] = Counter()  # by thing: how many of its best grasps to pass over
         self.patience = math.inf  # failures still to be borne; after that, every move fails at once
+        self.picker: Picker | None = None
         self._last_failure: NoPlanError | None = None
         self._twin = Twin(desk, speed)
         self._listener = listener
@@ -77,6 +81,8 @@ class Mover:
         return next(find_grasps(self.workspace, desk, thing, Hindrances()), None) is not None
 
     def pick_up(self, thing: Thing, desk: Desk) -> Step:
+        if step := self._learned_pick(thing, desk):
+            return step
         attempts = _Attempts()
         picks = self._picks(thing, desk, self._grasps(thing, desk, attempts), attempts, lift=True)
         if step := self.first_that_passes(picks, desk, attempts.faults):
@@ -92,6 +98,9 @@ class Mover:
             if put := self._put(placement, spots, desk, attempts):
                 return [put]
         else:
+            taken = self._learned_pick(thing, desk)
+            if taken and (put := self._put(placement, spots, taken.rehearsal.after, _Attempts())):
+                return [taken, put]
             grasps = self._with_a_release(placement, spots, desk, attempts)
             # A real hand ends a grasp a little off, so the place is planned again, from the air.
             for skill in self._picks(thing, desk, grasps, attempts, lift=self.workspace.arm.stray > 0):
@@ -101,6 +110,23 @@ class Mover:
         self.patience -= 1
         self._last_failure = self._failure(thing, placement, desk, attempts)
         raise self._last_failure
+
+    def _learned_pick(self, thing: Thing, desk: Desk) -> Step | None:
+        """Its faults are no reason why a move is impossible: the scripted pick has the last word."""
+        if self.picker is None or (skill := self.picker.pick(self.workspace, desk, thing)) is None:
+            return None
+        result = self._twin.rehearse(skill, desk)
+        if isinstance(result, Rehearsal):
+            path = np.array([desk.targets, *(frame.targets for frame in result.frames)])
+            reach = path[: 1 + sum(frame.held is None for frame in result.frames)]
+            # A scripted route leaves room by construction. Here it has to be measured afterwards.
+            owner = self.workspace.clearance.obstacle_along(desk, reach, self.workspace.room, thing.id)
+            if owner is None:
+                self._listener(skill.action, None)
+                return Step(Leashed(skill, path), desk, result)
+            result = Phrase("learning.too_close", obstacle=obstacle_name(owner, desk))
+        self._listener(skill.action, result)
+        return None
 
     def _grasps(self, thing: Thing, desk: Desk, attempts: _Attempts) -> Iterator[Grasp]:
         grasps = islice(find_grasps(self.workspace, desk, thing, attempts.grasping), GRASPS_CONSIDERED)

@@ -33,6 +33,8 @@ class Action:
     thing: str | None = None  # the only thing that it may touch or move
     preconditions: tuple[Fact, ...] = ()
     effects: tuple[Fact, ...] = ()
+    is_learned: bool = False  # it decides as it goes, so it ends near where its rehearsal did, not just there
+    caution: Phrase | None = None  # a reason to ask the user first
 
     @property
     def concerns(self) -> frozenset[str]:

@@ -1,0 +1,1 @@
+"""Learning a pick, judging it, and keeping its versions."""

@@ -1,0 +1,1 @@
+"""A pick that is learned from the scripted one."""
