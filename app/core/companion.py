@@ -40,6 +40,7 @@ from app.core.jobs import Jobs
 from app.core.manual.control import ManualControl
 from app.core.origin import Origin
 from app.core.real_arm import Household, RealArm
+from app.core.remembering import Remembering
 from app.core.trace import Trace
 from app.core.turn import Reader, Turn
 from app.core.wording import Wording
@@ -91,7 +92,9 @@ class Companion:
             self._body, self.eyes, CalibrationStore(database), self._bulletin, clock, is_private=is_private
         )
         self.cameras = Cameras(self._body, self.eyes, self.calibration, self._bulletin, clock)
-        self._bench = bench = Bench(arm, TaskStack(), clock, self._update_activity)
+        self._bench = bench = Bench(arm, arm.awareness, TaskStack(), clock, self._update_activity)
+        bench.true_desk = lambda: body.desk if body.is_simulated else None
+        self.memory = Remembering(self.eyes, None if is_private else database, self._bulletin, clock)
         self._jobs = Jobs(bench, self._bulletin, self._traces, playbook, is_private=is_private)
         self.manual = ManualControl(arm, bench.stack, clock, database, self._bulletin)
         self.manual.on_change = self._update_activity
@@ -132,7 +135,7 @@ class Companion:
 
     @property
     def known_desk(self) -> Desk:
-        """As tasks know it: by the camera, if they go by that."""
+        """As tasks know it: by the camera, if they go by that, and never through a cover."""
         return self._arm.desk
 
     @property
@@ -417,6 +420,7 @@ class Companion:
             elif park_arm and (problem := await self.real_arm.rest()):
                 log.warning("The arm was left holding: %s", Wording(Language.ENGLISH).say(problem))
         finally:
+            self.memory.close()
             await self.manual.close()
             self.cameras.close()
             await self.eyes.close()
@@ -438,6 +442,7 @@ class Companion:
     def _on_other_arm(self) -> None:
         self._bench.caution = None if self._body.is_simulated else Phrase("real.first_motion")
         self._choose_speed()
+        self.memory.follow_arm()
         self.cameras.follow_arm()
         self._forget_desk()
         self._steward.note_new_desk()

@@ -156,6 +156,8 @@ class Conversation:
         return Turn(text, status_of(findings), Wording(self.language, desk).say(*phrases), choices=choices)
 
     def choices_for(self, question: Unclear, desk: Desk) -> tuple[str, ...]:
+        if question.is_offer:
+            return tuple(Wording(self.language).text(f"confirm.{word}") for word in ("yes", "no"))
         return tuple(name_of(thing, self.language, desk) for thing in question.choices[:MOST_CHOICES])
 
     def tell(self, text: str, result: Result, key: str, /, **values: object) -> Turn:

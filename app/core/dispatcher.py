@@ -15,6 +15,7 @@ from robot.arm.link import ArmLink
 from robot.language.controls import Control
 from robot.language.request import Ask, Check, Unread
 from robot.planning.grounding import Focus, resolve
+from robot.planning.grounding.seeking import sought_in
 from robot.tasks.custody import explain
 from robot.tasks.outcome import Finding, Result, Status
 from scheduler.language.orders import AskScreen, Later, ShowDuties, ShowItems
@@ -107,7 +108,7 @@ class Dispatcher:
         if not _is_only_a_question(reading):
             self._jobs.supersede(conversation)
         if isinstance(reading, Unread):
-            if question is not None:
+            if question is not None and not question.unclear.is_offer:
                 return self._ask_again(question, command.text, conversation)
             reading = await self._interpreter.read_further(command, reading, conversation, desk, order)
         return reading if isinstance(reading, Turn) else await self.begin(reading, conversation, selected)
@@ -137,7 +138,7 @@ class Dispatcher:
 
 def _is_only_a_question(reading: Reading | Turn | Unread) -> bool:
     if isinstance(reading, Reading):
-        return all(isinstance(clause, Ask | Check) for clause in reading.request.clauses)
+        return all(isinstance(each, Ask | Check) and not sought_in(each) for each in reading.request.clauses)
     return isinstance(reading, Turn) and reading.status is Status.ANSWERED
 
 

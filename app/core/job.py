@@ -31,6 +31,8 @@ from robot.tasks.execution import Setback
 from robot.tasks.outcome import Finding, Result, Status, status_of
 from robot.tasks.stack import TaskStack, Ticket
 from robot.tasks.task import Task
+from robot.world.awareness import Awareness
+from robot.world.desk import Desk
 
 log = logging.getLogger(__name__)
 
@@ -43,12 +45,14 @@ class Bench:
     """What all jobs share."""
 
     arm: ArmLink
+    awareness: Awareness
     stack: TaskStack
     clock: Clock
     on_progress: Callable[[], None]
     caution: Phrase | None = None  # a reason to ask before any task moves the arm, until one is approved
     can_ask: bool = False  # a front end puts the confirmations of gateways' tasks to the person
     is_trusted: Callable[[Origin], bool] = lambda origin: False  # to move a real arm unasked
+    true_desk: Callable[[], Desk | None] = lambda: None  # only for replaying; None unless it is simulated
 
 
 class Job:
@@ -63,6 +67,7 @@ class Job:
         self.confirmation: Confirmation | None = None
         self._bench, self._bulletin = bench, conversation.bulletin
         self._wording = Wording(conversation.language, desk)
+        self._true_desk = bench.true_desk()
         self._first_plan: tuple[PlannedStep, ...] | None = None
         self._answering, self._language = command.text, conversation.language
         self._turn: asyncio.Future[Turn] = asyncio.Future()
@@ -81,7 +86,7 @@ class Job:
         self.task = Task(
             reading.request,
             focus,
-            Custody(bench.arm, bench.stack, self.ticket, self),
+            Custody(bench.arm, bench.awareness, bench.stack, self.ticket, self),
             plan_only=command.plan_only,
             caution=(understood if reading.needs_confirming else caution) or bench.caution,
             unattended=unattended,
@@ -130,7 +135,17 @@ class Job:
         trace = self.tracer.so_far()
         desk = task.first_desk or trace.desk
         request = standing_alone(task.request, task.goals, desk, task.focus)
-        return replace(trace, status=turn.status, reply=turn.reply, request=request, desk=desk)
+        return replace(
+            trace, status=turn.status, reply=turn.reply, request=request, desk=self._for_replay(desk)
+        )
+
+    def _for_replay(self, known: Desk) -> Desk:
+        """With what was really under the covers, which the task could not know."""
+        if (true := self._true_desk) is None:
+            return known
+        hidden = {thing.id: thing for thing in true.things if true.cover_of(thing)}
+        things = (thing for thing in known.things if thing.id not in hidden)
+        return replace(known, things=(*things, *hidden.values()))
 
     def pass_on_failure(self, runner: asyncio.Task[Trace]) -> None:
         """Whoever waits for the reply must not wait for ever because it could not be worded."""

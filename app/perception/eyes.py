@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 
 from app.cameras.simulated_source import SimulatedSource
@@ -18,8 +18,9 @@ from app.perception.searching import Searcher
 from app.perception.seeing_arm import SeeingArm
 from robot.arm.link import ArmLink
 from robot.phrase import Phrase
+from robot.world.awareness import Awareness
 from robot.world.desk import Desk
-from robot.world.sightings import Correction
+from robot.world.sightings import Acquaintance, Correction
 from vision.desk.camera import Calibration
 from vision.frames import Frame
 
@@ -39,6 +40,8 @@ class Eyes:
         self.simulated = SimulatedSource(lambda: body.desk, in_process=in_process)
         self.rests_when_idle = False  # take no picture unasked unless a task is under way
         self.is_arm_busy: Callable[[], bool] = lambda: False
+        self.acquainted: Callable[[], Iterable[Acquaintance]] = tuple  # what a real camera should recognise
+        self.on_correction: Callable[[], None] = lambda: None
         self._clock, self._in_process = clock, in_process
         self._observer = Observer(
             body.kinematics,
@@ -47,12 +50,16 @@ class Eyes:
             Searcher(in_process=in_process),
             clock,
         )
-        self.arm = SeeingArm(body, self._observer, lambda phrase: Wording(bulletin.language).say(phrase))
+        awareness = Awareness(lambda: clock.now().timestamp())
+        self.arm = SeeingArm(
+            body, self._observer, awareness, lambda phrase: Wording(bulletin.language).say(phrase)
+        )
         self._wants_camera = self._is_set_aside = False
         self._listeners: list[tuple[Listener, bool]] = []
         self._watch: asyncio.Task[None] | None = None
         self._observer.on_glimpse = self._tell
         self._observer.scene = lambda: body.desk.things if self.source is self.simulated else ()
+        self._observer.acquainted = lambda: () if self.source is self.simulated else self.acquainted()
         bulletin.subscribe(self._on_event)
 
     @property
@@ -148,6 +155,13 @@ class Eyes:
         """It sticks to the thing wherever that goes. Raises KeyError if the thing is no longer known."""
         self._observer.correct(thing_id, correction)
         self.arm.on_change()
+        self.on_correction()
+
+    @property
+    def acquaintances(self) -> tuple[Acquaintance, ...] | None:
+        """All that a real camera knows by sight. None until one has taken a picture."""
+        is_looking = self.source is not self.simulated and self.latest is not None
+        return self._observer.tracker.acquaintances if is_looking else None
 
     async def close(self) -> None:
         watch, self._watch = self._watch, None

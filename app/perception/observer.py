@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import itertools
 import math
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -19,7 +19,7 @@ from robot.arm.kinematics import Kinematics
 from robot.arm.simulation.hulls import arm_hulls
 from robot.phrase import Phrase
 from robot.world.desk import Desk, Joints
-from robot.world.sightings import Change, Correction, Sight, Sighting
+from robot.world.sightings import Acquaintance, Change, Correction, Sight, Sighting
 from robot.world.things import Kind, Point, Thing, turned
 from robot.world.tracking import Tracker
 from vision.desk.camera import STANDARD, Calibration, as_vector
@@ -61,6 +61,7 @@ class Observer:
         self.on_glimpse: Callable[[Glimpse], None] = lambda glimpse: None
         self.vet: Callable[[Frame], Awaitable[None]] = lambda frame: asyncio.sleep(0)  # may raise CameraError
         self.scene: Callable[[], Sequence[Thing]] = tuple  # for names and flags; asked at the first picture
+        self.acquainted: Callable[[], Iterable[Acquaintance]] = tuple  # likewise
         self._arm, self._posture, self._clock = arm, posture, clock
         self._one_at_a_time = asyncio.Lock()
         self.start_afresh()
@@ -99,6 +100,7 @@ class Observer:
         """None if the desk was forgotten meanwhile."""
         if self.latest is None:
             self.tracker.scene = self.scene()
+            self.tracker.expect(self.acquainted())
         self.follow_arm()
         tracker, grips, before = self.tracker, self._hand.grips, self.desk
         frame = await self._picture()

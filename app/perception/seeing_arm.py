@@ -1,4 +1,4 @@
-"""An arm whose desk is the one that the camera sees."""
+"""An arm whose desk is the one that Deskhand knows: by camera or not, and never through a cover."""
 
 from __future__ import annotations
 
@@ -17,16 +17,21 @@ from robot.phrase import Phrase
 from robot.planning.viewpoints import way_out_of_view
 from robot.safety.guard import Cause, Halt
 from robot.tasks.execution import carry_out
+from robot.world.awareness import Awareness
 from robot.world.desk import Desk, Joints
+from robot.world.recollection import Sense
 from robot.world.things import Thing
 
 log = logging.getLogger(__name__)
 
 
 class SeeingArm:
-    """Implements `ArmLink` around another. Unless it `is_seeing`, it passes that one's desk on as it is."""
+    """Implements `ArmLink` around another. Unless it `is_seeing`, it goes by that one's desk."""
 
-    def __init__(self, body: ArmLink, observer: Observer, say: Callable[[Phrase], str]) -> None:
+    def __init__(
+        self, body: ArmLink, observer: Observer, awareness: Awareness, say: Callable[[Phrase], str]
+    ) -> None:
+        self.awareness = awareness
         self.is_seeing = False
         self.is_engaged = False
         self.problem: Phrase | None = None  # why the last picture failed
@@ -53,7 +58,14 @@ class SeeingArm:
 
     @property
     def desk(self) -> Desk:
-        return self._observer.desk if self.is_seeing else self._body.desk
+        if not self.is_seeing:
+            return self._known(self._body.desk)
+        if self._observer.latest is None:
+            return self._observer.desk  # with no picture yet, nothing has gone missing
+        return self.awareness.know(self._observer.desk, Sense.CAMERA)
+
+    def _known(self, desk: Desk) -> Desk:
+        return self.awareness.know(desk, Sense.DIRECT if self._body.is_simulated else Sense.TOLD)
 
     @property
     def halt(self) -> Halt | None:
@@ -72,7 +84,7 @@ class SeeingArm:
 
     async def perform(self, motion: Motion, should_brake: Callable[[Desk], bool]) -> bool:
         if not self.is_seeing:
-            return await self._body.perform(motion, should_brake)
+            return await self._body.perform(motion, lambda desk: should_brake(self._known(desk)))
         if self.problem is not None:
             return False
         return await self._body.perform(motion, lambda _: self.problem is not None or should_brake(self.desk))
@@ -91,18 +103,33 @@ class SeeingArm:
 
     async def examine(self, thing_ids: Collection[str], is_called_off: Callable[[], bool]) -> Desk:
         desk = await self.look()
+        if (spot := self.awareness.uncovered_spot()) is not None and spot.id in thing_ids:
+            return await self._look_under(spot, is_called_off)
         if not self.is_seeing or desk.held is not None or self.halt is not None or is_called_off():
             return desk
-        eye, doubtful = self._observer.eye, self._observer.tracker.doubtful.intersection(thing_ids)
-        doubted = [desk[name] for name in doubtful if desk[name] not in self._stood_aside]
-        wanted = {each.id for thing in doubted for each in desk.with_container(thing)}
-        if not any(Sightlines(desk, eye).is_behind_arm(desk[name]) for name in wanted):
-            return desk
-        step = await asyncio.to_thread(way_out_of_view, self.kinematics, self.speed, desk, eye, wanted)
-        if step is not None:
-            await carry_out(step, self, is_called_off)
-        self._stood_aside = tuple(thing for thing in self.desk.things if thing.id in wanted)
+        doubtful = self._observer.tracker.doubtful.intersection(thing_ids)
+        doubted = [desk[name] for name in doubtful if name in desk and desk[name] not in self._stood_aside]
+        wanted = {each.id: each for thing in doubted for each in desk.with_container(thing)}
+        if self._is_in_the_way_of(wanted.values()):
+            await self._stand_aside(wanted.values(), is_called_off)
+            self._stood_aside = tuple(thing for thing in self.desk.things if thing.id in wanted)
         return self.desk
+
+    async def _look_under(self, spot: Thing, is_called_off: Callable[[], bool]) -> Desk:
+        """A lifted cover may still be between the camera and the place where it stood."""
+        if self.is_seeing and self._is_in_the_way_of([spot]) and self.halt is None and not is_called_off():
+            await self._stand_aside([spot], is_called_off)
+        if not self.is_seeing or (self.problem is None and not self._is_in_the_way_of([spot])):
+            self.awareness.note_looked_under(spot.id)
+        return self.desk
+
+    def _is_in_the_way_of(self, things: Collection[Thing]) -> bool:
+        return bool(things) and any(map(Sightlines(self.desk, self._observer.eye).is_behind_arm, things))
+
+    async def _stand_aside(self, things: Collection[Thing], is_called_off: Callable[[], bool]) -> None:
+        desk, eye = self.desk, self._observer.eye
+        if step := await asyncio.to_thread(way_out_of_view, self.kinematics, self.speed, desk, eye, things):
+            await carry_out(step, self, is_called_off)
 
     async def see(self) -> Glimpse:
         """Raises CameraError."""
@@ -135,6 +162,11 @@ class SeeingArm:
     async def set_desk(self, desk: Desk) -> None:
         self._observer.start_afresh()
         await self._body.set_desk(desk)
+        if self.is_simulated:  # a replay brings along what was remembered then
+            self.awareness.start_afresh(
+                things=(each for each in desk.things if each.id in desk.recollection.last_seen)
+            )
+            self.on_change()
         if self.is_seeing:
             await self.look()
 

@@ -31,7 +31,8 @@ def name_of(thing: Thing, language: Language, desk: Desk | None = None, *, artic
     if len(rivals) > 1:
         name = _told_apart(name, thing, rivals, words) or _by_coordinates(name, thing, rivals, words)
     has_own_article = name.casefold().startswith(("the ", "my "))
-    return words.say("name", "the", name=name) if article and not has_own_article else name
+    is_proper = name == own_name and name.istitle()
+    return words.say("name", "the", name=name) if article and not (has_own_article or is_proper) else name
 
 
 def _is_nth(thing: Thing, rivals: Sequence[Thing], extreme: Extreme, nth: int) -> bool:

@@ -18,6 +18,7 @@ from robot.language.request import (
     Gesture,
     If,
     Move,
+    Name,
     OneOf,
     Pick,
     Place,
@@ -71,6 +72,10 @@ class _Writer(Vocabulary):
                 place = self._place(to) if to else ""
                 text = self.say("clause", "bar" if to else "forbid", things=self._things(things), place=place)
                 return self.say("clause", "standing", text=text) if is_standing else text
+            case Name(name, things):
+                return self.say(
+                    "clause", "name" if things else "unname", things=self._things(things), name=name
+                )
             case If(claims, then, otherwise, needs_all):
                 condition = self._joined("also" if needs_all else "or", map(self._claim, claims))
                 branches = {"then": self.clauses(then), "otherwise": self.clauses(otherwise)}
@@ -146,7 +151,7 @@ class _Writer(Vocabulary):
         if things.excluded:
             excluded = self._joined("and", map(self._things, things.excluded))
             name = self.say("name", "except", name=name, excluded=excluded)
-        return name
+        return self.say("name", "sought", name=name) if things.is_sought else name
 
     def _description(self, things: Things) -> str:
         is_bare = not (things.nouns or things.color or things.traits or things.ranks or things.count)

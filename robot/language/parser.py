@@ -13,8 +13,9 @@ from robot.language.building.sequences import request_from
 from robot.language.chart import Chart, Match, TooTangled
 from robot.language.entries import UNKNOWN_COST, Dictionary
 from robot.language.grammar import Grammar, read_grammar
-from robot.language.request import Ask, Check, Remark, Request, Things, Unread
+from robot.language.request import Ask, Check, Name, Pick, Remark, Request, Things, Unread
 from robot.language.sequencing import states_an_order
+from robot.language.teaching import is_free_name, read_naming
 from robot.language.tokens import LEXICONS, Token, has_han, tidy, tokenize
 from robot.language.typos import repairs_of, run_together, without_common_slips
 from robot.phrase import Language, Phrase
@@ -37,9 +38,13 @@ def parse(text: str, names: Iterable[str] = ()) -> Request | Unread:
     """What the text asks for. `names` are those of the things on the desk, in any language."""
     if len(text) > LONGEST_MESSAGE:
         return Unread(Phrase("language.unread.too_long", limit=f"{LONGEST_MESSAGE:,}"))
-    message = _Message(text, tuple(names))
+    names = tuple(names)
+    message = _Message(text, names)
     if not message.tokens:
         return Unread(Phrase("language.unread.empty"))
+    if naming := read_naming(message.text, lambda words: _Message(words, names).as_known_things()):
+        is_usable = naming.things is None or _is_usable(naming, names)
+        return Request((naming,)) if is_usable else Unread(Phrase("memory.name.taken", name=naming.name))
     try:
         readings = message.read_as("message")
         if doubts := [doubt for found in readings for doubt in found.all("doubt", str)]:
@@ -53,6 +58,12 @@ def parse(text: str, names: Iterable[str] = ()) -> Request | Unread:
     if len(requests) > 1 and not only_talks:
         return Unread(Phrase("language.unread.two_ways"))
     return requests[0] if requests else Unread(message.what_was_missed())
+
+
+def _is_usable(naming: Name, names: tuple[str, ...]) -> bool:
+    """Said back, the name has to be read as that name and nothing else."""
+    said_back = parse(f"pick up {naming.name}", (*names, naming.name))
+    return is_free_name(naming.name) and said_back == Request((Pick(Things((naming.name,))),))
 
 
 def parse_choice(text: str, names: Iterable[str] = ()) -> Things | int | None:
@@ -98,6 +109,15 @@ class _Message:
         best = [match for match in best if not self._is_doubtful_order(match)]
         lowest = min((cost for _, cost, _ in best), default=0)
         return [Found(features, self.text) for _, cost, features in best if cost < lowest + UNKNOWN_COST // 2]
+
+    def as_known_things(self) -> Things | None:
+        """The text as a reference, if it is one as it is spelled and has no unknown noun."""
+        try:
+            matches = self._best_matches("things", self.tokens)
+        except TooTangled:
+            return None
+        known = (features for _, cost, features in matches if cost < UNKNOWN_COST // 2)
+        return next((Found(features, self.text).one("things", Things) for features in known), None)
 
     def request_from(self, found: Found) -> Request:
         request = request_from(found)

@@ -134,6 +134,7 @@ class Things:
     parts: tuple[Things, ...] = ()  # a list: "A and B", or with the amount ANY, "A or B"
     size: float | None = None  # along any of its edges: "the 2 cm cube"
     id: str | None = None  # a program names a thing by this; no sentence does
+    is_sought: bool = False  # the user has asked for a search, so covers may be lifted to find it
     said: str = field(default="", compare=False)  # the user's own words, for quoting
 
 
@@ -249,6 +250,15 @@ class Allow:
 
 
 @dataclass(frozen=True)
+class Name:
+    """Call a thing by this name from now on. With no things, the name is to be forgotten."""
+
+    name: str
+    things: Things | None = None
+    type: Literal["name"] = "name"
+
+
+@dataclass(frozen=True)
 class Claim:
     """Something that is true or false of the desk. With only `things`, that they exist."""
 
@@ -331,7 +341,7 @@ class OneOf:
 
 
 Action = Move | Pick | Shift | Arrange | Gesture
-Clause = Action | OneOf | Repeat | Forbid | Allow | If | Check | Ask | Remark | Unsafe
+Clause = Action | OneOf | Repeat | Forbid | Allow | Name | If | Check | Ask | Remark | Unsafe
 
 
 @dataclass(frozen=True)

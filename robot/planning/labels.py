@@ -5,7 +5,7 @@ from __future__ import annotations
 from robot.phrase import Phrase
 from robot.planning.goal import Aim, Gesture, GoHome, MoveHand, PointAt, SetGripper, ShowTip, TurnPart, Wave
 from robot.world.desk import Desk
-from robot.world.facts import At, Beside, Held, In, On, OnDesk, Placement, Row, Tower
+from robot.world.facts import At, Back, Beside, Held, In, On, OnDesk, Placement, Row, Tower
 
 
 def destination_of(placement: Placement, desk: Desk) -> Phrase:
@@ -17,6 +17,8 @@ def destination_of(placement: Placement, desk: Desk) -> Phrase:
         case Beside():
             side = placement.side.name.lower() if placement.side else "beside"
             return Phrase(f"where.{side}", landmark=desk[placement.landmark])
+        case Back():
+            return Phrase("memory.where_it_stood")
         case At():
             return Phrase("where.at", x=round(placement.x * 100), y=round(placement.y * 100))
         case OnDesk():

@@ -14,12 +14,13 @@ from robot.phrase import Phrase
 from robot.safety.guard import TASKS, Guard
 from robot.skills.skill import Action, Skill
 from robot.world.desk import Desk
-from robot.world.things import Thing
+from robot.world.things import Kind, Thing
 
 FRAME_TICKS = 3
 FRAME_SECONDS = FRAME_TICKS * TICK
 STRAIN = 0.025  # rad off target; the twin's servos stay well within this unless something holds them back
 NUDGE = 0.002  # m; a bystander may shift 5 mm over a whole task, so one step gets less
+RIM_STRAY = 0.004  # m by which a rising cover's rim may move sideways
 
 
 @dataclass(frozen=True)
@@ -104,8 +105,17 @@ def _fault(action: Action, before: Desk, frames: list[Desk]) -> Phrase | None:
     if action.thing is None:
         return None
     thing = before[action.thing]
+    if thing.kind is Kind.COVER and before.held is None and not _rises_straight(thing, frames):
+        return Phrase("memory.would_drag", thing=thing)
     if not all(effect.holds(after) for effect in action.effects):
         return Phrase("rehearsal.misplaced" if before.held else "rehearsal.no_grip", thing=thing)
     if not action.effects and after.held != before.held:
         return Phrase("rehearsal.no_grip", thing=thing)
     return None
+
+
+def _rises_straight(cover: Thing, frames: list[Desk]) -> bool:
+    """The twin does not have what is hidden, so a cover must keep out of all the room that it could take."""
+    poses = [frame[cover.id] for frame in frames]
+    rims = (pose.position - pose.up * pose.height / 2 for pose in poses if pose.bottom < cover.top)
+    return poses[-1].bottom >= cover.top and all(math.dist(rim[:2], cover.xy) < RIM_STRAY for rim in rims)

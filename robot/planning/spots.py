@@ -11,8 +11,8 @@ import numpy as np
 
 from robot.skills.releases import Spot
 from robot.world.desk import ARM_FOOT, Desk, is_on_desk_top
-from robot.world.facts import At, Beside, In, On, OnDesk, Placement
-from robot.world.outlines import fits_under, gap_between, half_span
+from robot.world.facts import At, Back, Beside, In, On, OnDesk, Placement
+from robot.world.outlines import fits_under, gap_between, half_span, margin_inside
 from robot.world.things import WALL, Kind, Thing
 
 MOST_SPOTS = 30
@@ -44,6 +44,8 @@ def spots_for(
             # A pad is only a mark, so any of it will do if its middle is out of reach.
             off_centre = _within(thing, base, [], pack=False) if base.kind is Kind.PAD else []
             return [Spot(*base.xy, base.floor, base.yaw), *off_centre]
+        case Back():
+            return [] if in_the_way_at(placement, desk) else [Spot(placement.x, placement.y, placement.floor)]
         case At():
             is_free = not in_the_way_at(placement, desk)
             return [Spot(placement.x, placement.y, yaw=thing.yaw)] if is_free else []
@@ -56,6 +58,12 @@ def spots_for(
 def in_the_way_at(placement: At, desk: Desk) -> list[Thing]:
     """What stands where the thing is to go."""
     moved = desk[placement.thing].standing_at(placement.x, placement.y)
+    if isinstance(placement, Back):
+        cover = moved.standing_at(*moved.xy, placement.floor)
+        level = (
+            each for each in desk.others(cover) if each.kind.is_movable and each.top > cover.bottom + WALL
+        )
+        return [each for each in level if gap_between(cover, each) < 0 and margin_inside(each, cover) < 0]
     return [other for other in _solid(desk.others(moved)) if gap_between(moved, other) < 0.001]
 
 

@@ -13,7 +13,7 @@ from robot.planning.moves import Mover
 from robot.planning.plan import Step
 from robot.skills.gestures import stand_aside
 from robot.world.desk import Desk, Joints
-from robot.world.things import Point
+from robot.world.things import Point, Thing
 
 _SWINGS = (0.0, 0.4, -0.4, 0.8, -0.8, 1.3, -1.3)  # rad
 _LIFTS = (0.04, 0.08)  # m
@@ -21,13 +21,13 @@ _REHEARSED = 3
 
 
 def way_out_of_view(
-    arm: Kinematics, speed: float, desk: Desk, eye: Point, thing_ids: Collection[str]
+    arm: Kinematics, speed: float, desk: Desk, eye: Point, things: Collection[Thing]
 ) -> Step | None:
     """The shortest rehearsed move after which the arm hides none of these things, if there is one."""
 
     def is_clear(joints: Joints) -> bool:
         sightlines = Sightlines(replace(desk, joints=joints), eye)
-        return not any(sightlines.is_behind_arm(desk[name]) for name in thing_ids)
+        return not any(map(sightlines.is_behind_arm, things))
 
     mover = Mover(arm, desk, speed, lambda action, fault: None)
     lines = [mover.workspace.line(desk.targets, (0.0, 0.0, lift)) for lift in _LIFTS]

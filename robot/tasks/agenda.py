@@ -2,16 +2,31 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from robot.language.request import Clause
+from robot.phrase import Phrase
 from robot.planning.goal import Goal
-from robot.planning.grounding import Answer, Branch, Focus, Impossible, Refusal, Unclear, ground
+from robot.planning.grounding import (
+    Answer,
+    Branch,
+    Focus,
+    Impossible,
+    Meaning,
+    Naming,
+    Refusal,
+    Seek,
+    Unclear,
+    ground,
+)
+from robot.planning.grounding.seeking import as_if_found, is_plainly_described, is_stand_in
 from robot.planning.plan import MOST_STEPS, Plan, Step, TooManyStepsError
 from robot.planning.planner import Planner
 from robot.safety.policy import Level, judge_aim
 from robot.tasks.outcome import Finding, Result
 from robot.world.desk import Desk
+from robot.world.things import Thing
 
 
 @dataclass(frozen=True)
@@ -24,6 +39,8 @@ class Item:
     findings: tuple[Finding, ...] = ()  # what is settled without moving: answers, refusals, false conditions
     goal: Goal | None = None
     plan: Plan | None = None
+    seek: Seek | None = None  # the clauses cannot be planned until this search has been made
+    naming: Naming | None = None
 
 
 @dataclass(frozen=True)
@@ -36,14 +53,47 @@ class Agenda:
         return tuple(step for item in self.items if item.plan for step in item.plan.steps)
 
 
-def needs_arm(clauses: tuple[Clause, ...], desk: Desk, focus: Focus) -> bool:
-    """Whether reading the clauses gets as far as a goal. A question need not wait for the arm."""
+def meanings_of(clauses: tuple[Clause, ...], desk: Desk, focus: Focus) -> Iterator[Meaning]:
+    """Without planning, so all on one desk, and as if every search succeeded."""
     while clauses:
         meaning, focus = ground(clauses[0], desk, focus)
-        if isinstance(meaning, Goal | Unclear | Impossible):
-            return isinstance(meaning, Goal)
-        clauses = (*(meaning.clauses if isinstance(meaning, Branch) else ()), *clauses[1:])
+        yield meaning
+        if isinstance(meaning, Seek):
+            desk, focus = as_if_found(meaning, desk, focus), after_searching(meaning, focus)
+        else:
+            clauses = (*(meaning.clauses if isinstance(meaning, Branch) else ()), *clauses[1:])
+
+
+def after_searching(seek: Seek, focus: Focus) -> Focus:
+    return replace(focus, searched=(*focus.searched, seek.things))
+
+
+def needs_arm(clauses: tuple[Clause, ...], desk: Desk, focus: Focus) -> bool:
+    """Whether reading the clauses gets as far as a goal or a search. A question need not wait for the arm."""
+    for meaning in meanings_of(clauses, desk, focus):
+        if isinstance(meaning, Goal | Seek | Unclear | Impossible):
+            return isinstance(meaning, Goal | Seek)
     return False
+
+
+def _objection_to(item: Item, seek: Seek) -> Unclear | Impossible | None:
+    """No cover is lifted for a sentence whose rest would fail whatever is found."""
+    for meaning in meanings_of(item.clauses, item.desk, item.focus):
+        if isinstance(meaning, Unclear):
+            return None if any(map(is_stand_in, meaning.choices)) else meaning
+        if isinstance(meaning, Impossible):
+            is_about_stand_in = any(map(is_stand_in, _things_in(meaning.reason)))
+            may_turn_up = meaning.unseen is not None and seek.wanted is None
+            is_beyond_stand_in = seek.wanted is not None and not is_plainly_described(seek.wanted)
+            return None if is_about_stand_in or may_turn_up or is_beyond_stand_in else meaning
+    return None
+
+
+def _things_in(phrase: Phrase) -> Iterator[Thing]:
+    for value in phrase.values.values():
+        yield from (
+            each for each in (value if isinstance(value, tuple) else (value,)) if isinstance(each, Thing)
+        )
 
 
 def draw_up(
@@ -60,6 +110,10 @@ def draw_up(
         match meaning:
             case Unclear() | Impossible():
                 return meaning
+            case Seek():
+                return _objection_to(item, meaning) or Agenda((*items, replace(item, seek=meaning)), focus)
+            case Naming():
+                item = replace(item, naming=meaning)
             case Branch():
                 clauses = (*meaning.clauses, *clauses)
                 if meaning.skipped is not None:
@@ -71,7 +125,7 @@ def draw_up(
                 item = replace(item, findings=(Finding(Result.REFUSED, meaning.reason),))
             case Goal():
                 item = _planned(item, meaning, planner)
-                desk = item.plan.end if item.plan else desk
+                desk = replace(item.plan.end, recollection=desk.recollection) if item.plan else desk
         items.append(item)
         if len(Agenda(tuple(items), focus).steps) > MOST_STEPS:
             raise TooManyStepsError

@@ -18,6 +18,7 @@ from robot.skills.skill import Action
 from robot.tasks.execution import Setback
 from robot.tasks.outcome import Finding, Result
 from robot.tasks.stack import TaskStack, Ticket
+from robot.world.awareness import Awareness
 
 T = TypeVar("T")
 
@@ -66,8 +67,11 @@ def explain(halt: Halt) -> Phrase:
 
 
 class Custody:
-    def __init__(self, arm: ArmLink, stack: TaskStack, ticket: Ticket, witness: Witness) -> None:
+    def __init__(
+        self, arm: ArmLink, awareness: Awareness, stack: TaskStack, ticket: Ticket, witness: Witness
+    ) -> None:
         self.arm = arm
+        self.awareness = awareness
         self.ticket = ticket
         self.witness = witness
         self.has_moved = False

@@ -13,6 +13,7 @@ from robot.arm.simulation.model import layout_of
 from robot.phrase import Phrase
 from robot.planning.plan import Step
 from robot.world.desk import Desk
+from robot.world.outlines import hides
 from robot.world.things import Thing
 
 DRIFT = 0.002  # m by which the desk may differ from the one that was rehearsed
@@ -71,9 +72,15 @@ def _surprise(step: Step, motion: Motion, start: Desk, desk: Desk) -> Setback | 
     if start.held is not None and desk.held != start.held and not motion.moves_gripper:
         return Setback(Phrase("setback.dropped", thing=start[start.held]), fumbled=start.held)
     for thing in desk.moved_since(start, DISTURBANCE):
-        if thing.id not in (start.held, step.before.held):
+        if thing.id not in (start.held, step.before.held) and not _is_uncovered(thing, step):
             return Setback(Phrase("setback.moved", thing=thing))
     return None
+
+
+def _is_uncovered(thing: Thing, step: Step) -> bool:
+    """Whatever a lifted cover turns out to have hidden is no surprise."""
+    lifted = (cover for cover in step.before.covers if cover.id == step.action.thing != step.before.held)
+    return any(cover.id != thing.id and hides(cover, thing) for cover in lifted)
 
 
 def _verify(step: Step, desk: Desk) -> Setback | None:

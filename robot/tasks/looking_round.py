@@ -13,6 +13,7 @@ from robot.planning.plan import NoPlanError, Plan
 from robot.tasks.agenda import needs_arm
 from robot.tasks.custody import Custody
 from robot.world.desk import Desk
+from robot.world.recollection import Sense
 
 _ANYWHERE = (0.2, 0.0)
 _SWING = 0.9  # rad; further than the arm is wide, even close to its base
@@ -20,7 +21,7 @@ _SWING = 0.9  # rad; further than the arm is wide, even close to its base
 
 def wants_what_is_gone(clauses: tuple[Clause, ...], desk: Desk, focus: Focus) -> bool:
     """Whether the arm has work to do only if something that has gone is still there."""
-    if not desk.gone or needs_arm(clauses, desk, focus):
+    if not desk.gone or desk.recollection.sense is not Sense.CAMERA or needs_arm(clauses, desk, focus):
         return False
     back = tuple(thing.standing_at(*_ANYWHERE) for thing in desk.gone)
     return needs_arm(clauses, replace(desk, things=(*desk.things, *back), gone=()), focus)

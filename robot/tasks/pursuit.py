@@ -24,6 +24,7 @@ from robot.tasks.execution import Setback, carry_out, is_as_rehearsed
 from robot.tasks.looking_round import plan_swing
 from robot.tasks.outcome import Finding, Layer, Result, failure
 from robot.world.desk import Desk
+from robot.world.recollection import Sense
 
 SETBACKS_IN_A_ROW = 4  # without an aim being met
 SETBACKS_IN_ALL = 12
@@ -187,7 +188,8 @@ class Pursuit:
         if setback.reason is not None:
             self._approval.lapse()
         desk = await self._arm.look()
-        if self._custody.has_moved and any(thing.id in _subjects(self._goal) for thing in desk.gone):
+        may_be_behind_arm = self._custody.has_moved and desk.recollection.sense is Sense.CAMERA
+        if may_be_behind_arm and any(thing.id in _subjects(self._goal) for thing in desk.gone):
             desk = await self._look_round()
         self._custody.check_sight()
         self._approval.lapse_if_changed(desk)
@@ -225,7 +227,7 @@ class Pursuit:
 
     async def _read_again(self, desk: Desk, problem: Finding) -> None:
         """The words may now fit something else. If they do not, or part is already done, give up."""
-        if self._met:
+        if self._met or not self._item.clauses:
             raise EndedError(problem)
         meaning, _ = ground(self._item.clauses[0], desk, self._item.focus.begin(desk))
         if isinstance(meaning, Impossible):

@@ -26,6 +26,10 @@ def dropped_at(desk: Desk, thing_id: str, x: float, y: float) -> tuple[Thing, ..
     beneath = [other for other in staying if gap_between(moved, other) < 0]
     if beneath and not thing.kind.is_movable:
         return Phrase("drag.blocked", thing=thing, obstacle=beneath[0])
+    if thing.kind is Kind.COVER and desk.is_on_desk(thing):
+        hidden = desk.under(thing)
+        if all(other in hidden or other.kind is Kind.PAD for other in beneath):
+            riders, beneath = [*riders, *hidden], []  # it slides, as in a shell game
     moved = thing.standing_at(x, y, max((_landing(moved, other) for other in beneath), default=0.0))
     rise = moved.bottom - thing.bottom
     changed = (

@@ -3,21 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
-from robot.language.request import Clause, Request
+from robot.language.request import Allow, Ask, Check, Clause, Forbid, Request, Things, Topic
 from robot.phrase import Phrase
 from robot.planning.goal import Goal
-from robot.planning.grounding import Focus, Impossible, Unclear
+from robot.planning.grounding import Focus, Impossible, Seek, Unclear
 from robot.planning.labels import describe
 from robot.planning.plan import NoPlanError, TooManyStepsError
 from robot.planning.planner import Planner
 from robot.safety.policy import Unattended
-from robot.tasks.agenda import Agenda, Item, draw_up, needs_arm
+from robot.tasks.agenda import Agenda, Item, after_searching, draw_up, needs_arm
 from robot.tasks.approval import Approval
 from robot.tasks.custody import Custody, EndedError, explain
 from robot.tasks.execution import is_as_rehearsed
+from robot.tasks.hunt import Hunt
+from robot.tasks.lifting import Lifter
 from robot.tasks.looking_round import plan_swing, wants_what_is_gone
+from robot.tasks.naming import learn
 from robot.tasks.ordering import in_working_order
 from robot.tasks.outcome import Finding, Layer, Result, failure
 from robot.tasks.pursuit import Pursuit
@@ -51,6 +55,7 @@ class Task:
         self._custody, self._arm = custody, custody.arm
         self._plan_only = plan_only
         self._approval = Approval(caution, unattended)
+        self._lifter = Lifter(custody, self._approval, self.findings)
         self._has_left_work = False
 
     @property
@@ -77,7 +82,8 @@ class Task:
                 await self._run_with_arm()
             elif agenda := self._accept(self._draw_up(self._arm.desk, Planner(self._arm.kinematics))):
                 self.on_understood(agenda.focus)
-                self.findings += [finding for item in agenda.items for finding in item.findings]
+                for item in agenda.items:
+                    self._settle(item)
         except TooManyStepsError as error:
             self.findings.append(Finding(Result.REFUSED, error.reason))
         except NoPlanError as error:
@@ -102,11 +108,32 @@ class Task:
             case Unclear():
                 self.question = reading
                 self.findings.append(Finding(Result.UNCLEAR, reading.question))
+            case Impossible(reason, unseen) if unseen is not None:
+                self._offer_search(reason, unseen)
             case Impossible():
                 self.findings.append(Finding(Result.IMPOSSIBLE, reading.reason))
             case Agenda():
                 return reading
         return None
+
+    def _offer_search(self, reason: Phrase, unseen: Things) -> None:
+        """Nobody asked for covers to be lifted, so that takes a yes."""
+        clauses = self.request.clauses
+        is_question = all(isinstance(clause, Ask | Check) for clause in clauses)
+        self.findings.append(Finding(Result.ANSWERED if is_question else Result.IMPOSSIBLE, reason))
+        if not self._custody.ticket.is_background and not any(
+            isinstance(each, Forbid | Allow) for each in clauses[-1:]
+        ):
+            self.question = Unclear(Phrase("memory.offer"), (), unseen, is_offer=True)
+            self.findings.append(Finding(Result.REMARK, self.question.question))
+
+    def _settle(self, item: Item) -> None:
+        """The part of a clause that takes no motion."""
+        self.findings += item.findings
+        if item.naming is not None:
+            self.findings.append(
+                learn(item.naming, item.desk, self._custody.awareness, plan_only=self._plan_only)
+            )
 
     async def _run_with_arm(self) -> None:
         await self._custody.take()
@@ -119,10 +146,15 @@ class Task:
         agenda = self._accept(await self._custody.think(lambda planner: self._draw_up(desk, planner)))
         if agenda is None:
             return
-        self.first_desk, self.goals = desk, [item.goal for item in agenda.items if item.goal]
-        self._custody.witness.expect(agenda.steps)
+        last = agenda.items[-1]
+        self.first_desk = desk
+        self.goals = [] if last.seek else [item.goal for item in agenda.items if item.goal]
+        if agenda.steps or not last.seek:
+            self._custody.witness.expect(agenda.steps)
         if self._plan_only:
             self._describe_plan(agenda)
+            if last.seek:
+                await Hunt(last, self._custody, self._lifter, self.findings).preview()
             return
         # An unconfirmed reading stays out of the conversation's memory, or "again" would run it unasked.
         is_doubtful = self._approval.caution is not None
@@ -130,9 +162,24 @@ class Task:
             self.on_understood(agenda.focus)
         try:
             await self._work_through(agenda)
+        except EndedError as error:
+            if error.finding.result is not Result.CANCELLED and self._arm.halt is None:
+                await self._put_cover_back(agenda)
+            raise
         finally:
             if is_doubtful and self._approval.caution is None:
                 self.on_understood(agenda.focus)
+
+    async def _put_cover_back(self, agenda: Agenda) -> None:
+        """After a failure, as when lifting it showed that the thing to be moved is no longer there."""
+        asked = {
+            name for item in agenda.items if item.goal for aim in item.goal.aims for name in aim.subjects
+        }
+        for cover in agenda.items[0].desk.covers:
+            if cover.id == self._arm.desk.held != agenda.items[0].desk.held and cover.id not in asked:
+                self._lifter.take_charge_of(cover)
+        with suppress(EndedError, NoPlanError):  # the first failure is the one to tell of
+            await self._lifter.finish()
 
     async def _look_round(self) -> Desk:
         if swing := await plan_swing(self._custody):
@@ -145,7 +192,7 @@ class Task:
 
     def _describe_plan(self, agenda: Agenda) -> None:
         for item in agenda.items:
-            self.findings += item.findings
+            self._settle(item)
             if item.plan is not None:
                 self.findings += [Finding(Result.IMPOSSIBLE, each.reason) for each in item.plan.left_out]
         aims = tuple(stage.aim for item in agenda.items if item.plan for stage in item.plan.stages)
@@ -157,7 +204,7 @@ class Task:
             self.findings.append(Finding(Result.PLANNED, Phrase("task.nothing_to_plan")))
 
     async def _work_through(self, agenda: Agenda) -> None:
-        items = agenda.items
+        items, moved_on_request = agenda.items, set[str]()
         while items:
             desk = await self._arm.look()
             if items[0] is not agenda.items[0] and not is_as_rehearsed(desk, items[0].desk):
@@ -167,13 +214,41 @@ class Task:
                 self._custody.witness.expect(agenda.steps)
             item, items = items[0], items[1:]
             later = Agenda(items, agenda.focus).steps
-            self.findings += item.findings
+            self._settle(item)
             try:
-                if item.plan is not None:
+                if item.seek is not None:
+                    agenda = await self._search(item, item.seek)
+                    items = agenda.items
+                elif item.goal is not None and item.plan is not None:
+                    moved_on_request.update(name for aim in item.goal.aims for name in aim.subjects)
                     await Pursuit(item, later, self._custody, self._approval, self.findings).run()
             except EndedError:
                 self._has_left_work = bool(later)
                 raise
+        await self._lifter.finish(moved_on_request)
+
+    async def _search(self, item: Item, seek: Seek) -> Agenda:
+        """Returns the rest of the request, as it reads with what was found."""
+        hunt = Hunt(item, self._custody, self._lifter, self.findings)
+        is_success = await hunt.run()
+        if self.first_desk is not None:  # so that "undo" knows where they were
+            news = tuple(thing for thing in hunt.found if thing.id not in self.first_desk)
+            self.first_desk = replace(self.first_desk, things=(*self.first_desk.things, *news))
+        clauses, focus = item.clauses, after_searching(seek, item.focus).mentioning(hunt.found)
+        if not is_success:
+            return Agenda((), focus)
+        first = clauses[0]
+        if (
+            isinstance(first, Ask)
+            and (first.topic is Topic.WHERE or seek.wanted is None)
+            and hunt.has_answered
+        ):
+            clauses = clauses[1:]
+        agenda = await self._read_again(clauses, await self._arm.look(), focus)
+        self.on_understood(agenda.focus)
+        if agenda.steps:
+            self._custody.witness.expect(agenda.steps)
+        return agenda
 
     async def _read_again(self, clauses: tuple[Clause, ...], desk: Desk, focus: Focus) -> Agenda:
         try:

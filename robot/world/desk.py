@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from robot.world.outlines import gap_between
+from robot.world.outlines import gap_between, hides
+from robot.world.recollection import Recollection
 from robot.world.things import Kind, Thing
 
 DESK_X = (-0.15, 0.45)  # m
@@ -16,6 +17,7 @@ FENCE_HEIGHT = 0.45
 TOUCHING = 0.004  # m; faces this close count as resting on each other
 _ON_THE_DESK = 0.002  # m; an underside this low rests on nothing else
 BYSTANDER_SLACK = 0.005  # m that a thing may shift and still count as unmoved
+AWAY = (-1.0, 0.0, -1.0)  # where what is gone is said to be, so that no fact holds of it
 
 # Where the arm's foot stands and its shoulder swings: nothing else can be there.
 ARM_FOOT = Thing("arm", Kind.BLOCK, "black", size=(0.096, 0.111, 0.07), position=(0.017, 0.0, 0.035))
@@ -35,9 +37,10 @@ class Desk:
     joints: Joints = ()  # as measured
     targets: Joints = ()  # as last commanded
     held: str | None = None  # the id of what is in the hand
-    # The rest is empty unless the desk is known by sight.
+    # The rest is empty for the true state.
     unseen: tuple[str, ...] = ()  # ids of things that were let go of and have not been seen since
     gone: tuple[Thing, ...] = ()  # no longer on the desk, but a task under way may still look them up
+    recollection: Recollection = field(default_factory=Recollection, compare=False)
 
     @cached_property
     def _by_id(self) -> dict[str, Thing]:
@@ -133,11 +136,17 @@ class Desk:
 
     def cover_of(self, thing: Thing) -> Thing | None:
         """The cover that stands over it."""
-        for cover in self._by_kind[Kind.COVER]:
-            is_within = cover.bottom < thing.position[2] < cover.top and cover.distance_from(*thing.xy) < 0
-            if is_within and thing.kind.is_movable and cover.id not in (thing.id, self.held):
+        for cover in self.covers:
+            if hides(cover, thing) and cover.id not in (thing.id, self.held):
                 return cover
         return None
+
+    @property
+    def covers(self) -> list[Thing]:
+        return self._by_kind[Kind.COVER]
+
+    def under(self, cover: Thing) -> tuple[Thing, ...]:
+        return tuple(thing for thing in self.things if self.cover_of(thing) == cover)
 
     def is_on_desk(self, thing: Thing) -> bool:
         """Whether it lies on the desk itself. A pad is part of the desk."""

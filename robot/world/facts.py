@@ -12,7 +12,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from robot.world.desk import Desk
+from robot.world.desk import TOUCHING, Desk
 from robot.world.outlines import gap_between
 
 PLACE_TOLERANCE = 0.005  # m
@@ -100,6 +100,18 @@ class At(_AboutOne):
     def holds(self, desk: Desk) -> bool:
         thing = desk[self.thing]
         return desk.is_on_desk(thing) and math.dist(thing.xy, (self.x, self.y)) < PLACE_TOLERANCE
+
+
+@dataclass(frozen=True)
+class Back(At):
+    """A cover where it stood, over whatever is there."""
+
+    floor: float
+
+    def holds(self, desk: Desk) -> bool:
+        thing = desk[self.thing]
+        is_down = thing.id != desk.held and abs(thing.bottom - self.floor) < TOUCHING
+        return is_down and math.dist(thing.xy, (self.x, self.y)) < PLACE_TOLERANCE
 
 
 @dataclass(frozen=True)

@@ -42,6 +42,16 @@ def fits_under(thing: Thing, cover: Thing) -> bool:
     )
 
 
+def hides(cover: Thing, thing: Thing) -> bool:
+    """Whether a cover is over a thing, be it standing or on its way up or down."""
+    return (
+        cover.bottom < thing.position[2] < cover.top
+        and cover.distance_from(*thing.xy) < 0
+        and thing.kind.is_movable
+        and (thing.kind is not Kind.COVER or thing.radius < cover.radius)
+    )
+
+
 def margin_inside(thing: Thing, around: Thing) -> float:
     """The least distance from a thing's outline to the outer edge of `around`; negative if it sticks out."""
     if thing.looks_round:

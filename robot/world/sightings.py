@@ -83,3 +83,12 @@ class Correction:
     def _given(self) -> dict[str, Any]:
         values = {field.name: getattr(self, field.name) for field in fields(self)}
         return {name: value for name, value in values.items() if value is not None}
+
+
+@dataclass(frozen=True)
+class Acquaintance:
+    """A thing as it was last known, and what it takes to know it again."""
+
+    thing: Thing
+    as_seen: Thing
+    correction: Correction

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from robot.world.desk import BYSTANDER_SLACK, Desk, Joints
+from robot.world.desk import AWAY, BYSTANDER_SLACK, TOUCHING, Desk, Joints
 from robot.world.likeness import (
     could_be_part_of,
     labelled,
@@ -17,14 +17,14 @@ from robot.world.likeness import (
     with_flags_of,
 )
 from robot.world.matching import Matching
+from robot.world.outlines import hides
 from robot.world.resting import floor_under, on_sightline, set_down
-from robot.world.sightings import Change, Correction, Happening, Sight, Sighting
-from robot.world.things import Point, Thing
+from robot.world.sightings import Acquaintance, Change, Correction, Happening, Sight, Sighting
+from robot.world.things import Kind, Point, Thing
 from robot.world.track import Track
 
 MISSES_TO_BE_GONE = 2
 _GONE_KEPT = 32
-_AWAY = (-1.0, 0.0, -1.0)  # where what is gone is said to be, so that no fact holds of it
 
 
 class Tracker:
@@ -47,7 +47,7 @@ class Tracker:
         return tuple(track.thing for track in self._tracks.values())
 
     def desk(self, joints: Joints, targets: Joints) -> Desk:
-        gone = tuple(track.thing.standing_at(*_AWAY) for track in self._gone.values())
+        gone = tuple(track.thing.standing_at(*AWAY) for track in self._gone.values())
         unseen = tuple(name for name, track in self._tracks.items() if track.is_unseen)
         return Desk(self.things, joints, targets, self.held, unseen, gone)
 
@@ -60,6 +60,17 @@ class Tracker:
     def is_undecided(self) -> bool:
         """Whether one more picture would settle that something has come or gone."""
         return any(track.misses or track.told is None for track in self._tracks.values())
+
+    @property
+    def acquaintances(self) -> tuple[Acquaintance, ...]:
+        tracks = (*self._gone.values(), *self._tracks.values())
+        return tuple(Acquaintance(each.thing, each.as_seen, each.correction) for each in tracks)
+
+    def expect(self, acquaintances: Iterable[Acquaintance]) -> None:
+        """Whatever turns up looking like one of these is that thing."""
+        for each in acquaintances:
+            track = self._gone[each.thing.id] = Track(each.thing, Sighting(each.as_seen), 0)
+            track.correction = each.correction
 
     def correct(self, thing_id: str, correction: Correction) -> None:
         """Raises KeyError if the thing is not known."""
@@ -95,7 +106,9 @@ class Tracker:
         self.pictures += 1
         matching = Matching(sight, self._resting())
         newcomers = self._adopt(matching.newcomers(), matching.missed)
+        covers = {track: track.thing for track in self._resting() if track.thing.kind is Kind.COVER}
         self._place(matching, newcomers, sight.eye)
+        _slide_along(matching.missed, covers)
         changes = [
             change for track in matching.missed for change in self._miss(track, matching.is_excused(track))
         ]
@@ -209,6 +222,17 @@ class Tracker:
 
     def _around(self, track: Track) -> list[Thing]:
         return [other.thing for other in self._resting() if other is not track]
+
+
+def _slide_along(unseen: Sequence[Track], covers: dict[Track, Thing]) -> None:
+    """What does not show where its cover stood has gone along with it. `covers` are as they were before."""
+    for cover, before in covers.items():
+        now = cover.thing
+        if now.xy != before.xy and abs(now.bottom - before.bottom) < TOUCHING and not cover.was_handled:
+            for track in unseen:
+                if track is not cover and hides(before, thing := track.thing):
+                    x, y = (own + b - a for own, a, b in zip(thing.xy, before.xy, now.xy, strict=True))
+                    track.thing = thing.standing_at(x, y, thing.bottom)
 
 
 def _level(thing: Thing) -> tuple[bool, float]:

@@ -31,6 +31,7 @@ from robot.planning.grounding.binder import Binder
 from robot.planning.grounding.focus import Role
 from robot.planning.grounding.meanings import NoGoal
 from robot.planning.grounding.preferences import Setting
+from robot.planning.grounding.seeking import sought_in
 from robot.planning.planner import is_met
 from robot.world.desk import Desk
 from robot.world.things import Thing
@@ -50,7 +51,10 @@ def read_job(words: str, desk: Desk) -> Request | Unread | None:
 
 
 def is_for_the_arm(request: Request) -> bool:
-    return any(isinstance(clause, Action | OneOf | Repeat | Unsafe) for clause in _leaves(request.clauses))
+    return any(
+        isinstance(each, Action | OneOf | Repeat | Unsafe) or sought_in(each)
+        for each in _leaves(request.clauses)
+    )
 
 
 def work_for(sentence: str, request: Request, *, keeps: bool, is_doubted: bool = False) -> ArmWork:

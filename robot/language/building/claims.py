@@ -63,6 +63,8 @@ def ask(found: Found) -> Ask:
             traits=things.traits + like.traits,
             pointer=like.pointer or things.pointer,
         )
+    if (cover := found.one("cover", Things)) is not None:
+        things = replace(located(things, Place(Relation.UNDER, cover)), is_sought=True)
     if "rank" in found:
         amount = Amount.ANY if things.parts else Amount.THE
         things = replace(things, amount=amount, ranks=things.ranks + found.all("rank", Rank))

@@ -57,6 +57,8 @@ def subject_in(found: Found) -> Things | None:
             raise Mismatch
         return None
     things = _with_exceptions(things, found)
+    if "seeking" in found:
+        things = replace(things, is_sought=True)
     return located(all_of(things) if "each" in found else things, *found.all("source", Place))
 
 

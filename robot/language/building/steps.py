@@ -42,7 +42,7 @@ def step(found: Found) -> Clauses:
     if (topic := found.one("topic", Things)) is not None:
         if not is_pronoun(subject_of(clause)):
             raise Mismatch
-        (clause,) = inheriting([clause], [Pick(topic)])
+        (clause,) = inheriting([clause], [Pick(replace(topic, is_sought="seeking" in found))])
     if (amendment := found.one("amendment", object)) is not None:
         if isinstance(amendment, Things) and is_denied(amendment, subject_of(clause), found):
             raise Mismatch

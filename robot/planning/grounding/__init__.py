@@ -3,7 +3,16 @@
 from robot.planning.grounding.choices import resolve
 from robot.planning.grounding.clauses import ground
 from robot.planning.grounding.focus import Focus
-from robot.planning.grounding.meanings import Answer, Branch, Impossible, Meaning, Refusal, Unclear
+from robot.planning.grounding.meanings import (
+    Answer,
+    Branch,
+    Impossible,
+    Meaning,
+    Naming,
+    Refusal,
+    Seek,
+    Unclear,
+)
 from robot.planning.grounding.witnesses import witnesses
 
 __all__ = [
@@ -12,7 +21,9 @@ __all__ = [
     "Focus",
     "Impossible",
     "Meaning",
+    "Naming",
     "Refusal",
+    "Seek",
     "Unclear",
     "ground",
     "resolve",

@@ -15,6 +15,7 @@ from robot.planning.grounding.doubts import (
     require_known_nouns,
 )
 from robot.planning.grounding.focus import Focus, Ids, Role
+from robot.planning.grounding.hidden import never_found
 from robot.planning.grounding.meanings import NoGoal, Unclear, impossible
 from robot.planning.grounding.pointers import pointed_at
 from robot.planning.grounding.preferences import (
@@ -247,4 +248,6 @@ class Binder:
             elsewhere = self.candidates(replace(things, places=()), setting)
             if len(elsewhere) == 1:
                 return impossible("not_there", thing=elsewhere[0])
+        if setting.role is not Role.HOLDER and (unseen := never_found(things, self.desk)):
+            return unseen
         return impossible("none_there" if things.places else "no_such", what=quoted(things))

@@ -20,6 +20,9 @@ def resolve(unclear: Unclear, text: str, desk: Desk, focus: Focus) -> Focus | No
 
     An answer that only narrows the choice is pinned too, so the next question is a shorter one.
     """
+    if unclear.is_offer:
+        is_taken_up = read_control(text) is Control.YES
+        return replace(focus, sought=(*focus.sought, unclear.about)) if is_taken_up else None
     choices = tuple(desk[thing.id] for thing in unclear.choices if thing.id in desk)
     is_final = True
     if read_control(text) is Control.YES:

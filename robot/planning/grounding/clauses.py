@@ -19,6 +19,7 @@ from robot.language.request import (
     If,
     Motion,
     Move,
+    Name,
     OneOf,
     Pick,
     Remark,
@@ -39,6 +40,7 @@ from robot.planning.grounding.meanings import (
     Branch,
     Impossible,
     Meaning,
+    Naming,
     NoGoal,
     answer,
     impossible,
@@ -46,6 +48,7 @@ from robot.planning.grounding.meanings import (
 )
 from robot.planning.grounding.preferences import Setting
 from robot.planning.grounding.recalling import repeat
+from robot.planning.grounding.seeking import search_for
 from robot.planning.grounding.shifting import shift
 from robot.world.desk import Desk
 from robot.world.facts import Beside, In, On, Tower
@@ -81,9 +84,15 @@ def ground(clause: Clause, desk: Desk, focus: Focus) -> tuple[Meaning, Focus]:
 
 
 def _meaning(binder: Binder, clause: Clause) -> Meaning:
+    if not isinstance(clause, Forbid) and (seek := search_for(binder, clause)):
+        return seek
     match clause:
         case Move() | Pick() | Shift() | Arrange() | Gesture():
             return _goal(binder, clause)
+        case Name(name, things):
+            named = [binder.one(things, Setting(Role.TOPIC))] if things else []
+            binder.focus = binder.focus.mentioning(named)
+            return Naming(name, named[0].id if named else None)
         case Repeat():
             return repeat(binder, clause)
         case Forbid():

@@ -79,6 +79,8 @@ class Focus:
     # The rest lasts for one sentence.
     seen: Desk | None = None
     pins: tuple[Pin, ...] = ()
+    sought: tuple[Things, ...] = ()  # the user has said yes to a search for these
+    searched: tuple[Things, ...] = ()
     spared: frozenset[str] = frozenset()
     spares_the_rest: bool = False
     named: frozenset[str] = frozenset()  # as the subject of a clause

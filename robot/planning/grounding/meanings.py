@@ -34,6 +34,22 @@ class Refusal:
 @dataclass(frozen=True)
 class Impossible:
     reason: Phrase
+    unseen: Things | None = None  # a search for these might change that
+
+
+@dataclass(frozen=True)
+class Seek:
+    """Covers have to be lifted before the clause can be read."""
+
+    things: Things  # as the request has them
+    wanted: Things | None  # None if the point is only to see what is there
+    covers: tuple[str, ...] | None = None  # None is any
+
+
+@dataclass(frozen=True)
+class Naming:
+    name: str
+    thing: str | None  # None forgets the name
 
 
 @dataclass(frozen=True)
@@ -44,9 +60,10 @@ class Unclear:
     choices: tuple[Thing, ...]
     about: Things = field(default_factory=Things)
     allows_several: bool = True
+    is_offer: bool = False  # to search for `about`, which takes a yes or a no
 
 
-Meaning = Goal | Branch | Answer | Refusal | Impossible | Unclear
+Meaning = Goal | Seek | Naming | Branch | Answer | Refusal | Impossible | Unclear
 
 
 class NoGoal(Exception):

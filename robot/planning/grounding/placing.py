@@ -267,7 +267,7 @@ def _without_landmark(binder: Binder, things: Sequence[Thing], to: Place) -> lis
 def _taken_out(binder: Binder, things: Sequence[Thing]) -> list[Aim]:
     """A cover stands on the desk even while it hides something, so taking it off means moving it aside."""
     desk = binder.desk
-    covers = [thing for thing in things if thing in map(desk.cover_of, desk.things)]
+    covers = [thing for thing in things if desk.under(thing) or thing.id in desk.recollection.unopened]
     if not covers and all(desk.is_on_desk(thing) and desk.base_of(thing) is None for thing in things):
         raise impossible("not_inside", things=tuple(things))
     return [

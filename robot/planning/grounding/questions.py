@@ -11,11 +11,12 @@ from robot.phrase import Phrase
 from robot.planning.grounding.binder import Binder
 from robot.planning.grounding.doubts import require_known_nouns
 from robot.planning.grounding.focus import Role
+from robot.planning.grounding.hidden import basis_of, blind_spots, nothing_under, require_looked_under
 from robot.planning.grounding.meanings import Answer, answer, impossible
 from robot.planning.grounding.preferences import Setting
 from robot.planning.grounding.relations import MIDDLE, load_of
 from robot.world.desk import Desk
-from robot.world.things import Thing
+from robot.world.things import Kind, Thing
 
 CM = 100  # in a metre
 MOST_DESCRIBED = 4
@@ -53,8 +54,31 @@ def judge(binder: Binder, claim: Claim) -> Finding:
     else:
         is_true = len(fitting) >= (things.count or 1) if is_search else len(fitting) == len(subjects)
     shown = fitting if is_search else [thing for thing in subjects if thing not in fitting] or subjects
+    desk = binder.desk
+    if like is not None and Trait.EMPTY in like.traits:
+        require_looked_under(fitting, desk)
+    elif is_search and not fitting:
+        require_looked_under(_covers_in(binder, things, like), desk)
     binder.focus = binder.focus.mentioning(fitting if is_search else subjects)
-    return Finding(is_true != claim.is_negated, _evidence(shown, claim, binder.desk))
+    is_open = (
+        is_search
+        and (not fitting or claim.at_most is not None)
+        and not (like and (like.places or like.pointer))
+    )
+    caveats = (*_bases(shown, desk), *(blind_spots(things, desk) if is_open else ()))
+    return Finding(is_true != claim.is_negated, (*_evidence(shown, claim, desk), *caveats))
+
+
+def _covers_in(binder: Binder, *descriptions: Things | None) -> list[Thing]:
+    """The covers that they speak of things being under."""
+    places = (place for each in descriptions if each for place in each.places)
+    landmarks = (each.landmark for each in places if each.relation in (Relation.UNDER, Relation.IN))
+    found = (thing for each in landmarks if each for thing in binder.candidates(each, Setting(Role.LANDMARK)))
+    return [thing for thing in found if thing.kind is Kind.COVER]
+
+
+def _bases(things: Sequence[Thing], desk: Desk) -> tuple[Phrase, ...]:
+    return tuple(phrase for thing in things for phrase in basis_of(thing, desk))[:MOST_DESCRIBED]
 
 
 def _evidence(things: Sequence[Thing], claim: Claim, desk: Desk) -> tuple[Phrase, ...]:
@@ -99,7 +123,13 @@ def ask(binder: Binder, clause: Ask) -> Answer:
             return Answer(tuple(map(_color, found[:MOST_LISTED])))
         case Topic.SIZE:
             return Answer(tuple(map(_size, found[:MOST_LISTED])))
-    return Answer(tuple(whereabouts(thing, desk) for thing in found[:MOST_LISTED]))
+    return Answer(
+        tuple(
+            each
+            for thing in found[:MOST_LISTED]
+            for each in (whereabouts(thing, desk), *basis_of(thing, desk))
+        )
+    )
 
 
 def _inventory(binder: Binder, clause: Ask) -> Answer:
@@ -109,13 +139,31 @@ def _inventory(binder: Binder, clause: Ask) -> Answer:
     things = replace(things, places=places)
     if clause.topic is Topic.WHICH and things.nouns == ("thing",) and not things.ranks:
         things = replace(things, nouns=())  # "what is there" takes in boxes and pads too
-    found = binder.candidates(things, Setting(Role.TOPIC))
+    desk, found = binder.desk, binder.candidates(things, Setting(Role.TOPIC))
+    covers = _covers_in(binder, things)
     binder.focus = binder.focus.mentioning(found)
     if not found:
-        return answer("zero" if clause.topic is Topic.COUNT else "nothing_there" if places else "none")
+        require_looked_under(covers, desk)
+    if covers and clause.topic is Topic.WHICH and not things.ranks and (found or not things.nouns):
+        return Answer(tuple(each for cover in covers for each in _under(cover, found, desk)))
+    said = _listed(clause, found, is_placed=bool(places))
+    return Answer((*said.phrases, *_bases(found, desk), *blind_spots(things, desk)))
+
+
+def _under(cover: Thing, found: Sequence[Thing], desk: Desk) -> tuple[Phrase, ...]:
+    if there := tuple(thing for thing in desk.under(cover) if thing in found):
+        return (Phrase("memory.under", cover=cover, things=there), *_bases(there, desk))
+    if cover.id in desk.recollection.unopened:
+        return (Phrase("memory.never_looked", covers=(cover,)),)
+    return () if desk.under(cover) else (nothing_under(cover, desk),)
+
+
+def _listed(clause: Ask, found: Sequence[Thing], *, is_placed: bool) -> Answer:
+    if not found:
+        return answer("zero" if clause.topic is Topic.COUNT else "nothing_there" if is_placed else "none")
     if clause.topic is Topic.COUNT and len(found) <= MOST_LISTED:
         return answer("count", count=len(found), things=tuple(found))
-    return answer("it_is", things=tuple(found)) if things.ranks else Answer((_listing(found),))
+    return answer("it_is", things=tuple(found)) if clause.things.ranks else Answer((_listing(found),))
 
 
 def _listing(things: Sequence[Thing]) -> Phrase:

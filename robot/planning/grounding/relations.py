@@ -37,11 +37,7 @@ def has_trait(thing: Thing, trait: Trait, desk: Desk) -> bool:
         case Trait.SQUARE:
             return not thing.kind.is_round
         case Trait.EMPTY:
-            return not load_of(thing, desk) and (thing.kind is not Kind.COVER or not _hidden_by(thing, desk))
-
-
-def _hidden_by(cover: Thing, desk: Desk) -> list[Thing]:
-    return [thing for thing in desk.things if desk.cover_of(thing) == cover]
+            return not load_of(thing, desk) and (thing.kind is not Kind.COVER or not desk.under(thing))
 
 
 def load_of(thing: Thing, desk: Desk) -> list[Thing]:
