@@ -14,6 +14,7 @@ from app.cli.checklist import checklist
 from app.cli.duties import duties
 from app.cli.evaluate import evaluate
 from app.cli.extras import extras
+from app.cli.learn import learn
 from app.cli.mcp import mcp
 from app.cli.redis import redis_password
 from app.cli.remote import COMMANDS as REMOTE_COMMANDS
@@ -116,6 +117,7 @@ deskhand.add_command(checklist)
 deskhand.add_command(duties)
 deskhand.add_command(evaluate)
 deskhand.add_command(extras)
+deskhand.add_command(learn)
 deskhand.add_command(mcp)
 deskhand.add_command(redis_password)
 deskhand.add_command(trace)

@@ -30,6 +30,7 @@ from robot.planning.plan import MOST_STEPS, LeftOut, NoPlanError, Plan, Stage, S
 from robot.planning.rehearsal import obstacle_name
 from robot.planning.spots import in_the_way_at, spots_for
 from robot.skills import gestures
+from robot.skills.pick import Picker
 from robot.skills.skill import Skill
 from robot.skills.workspace import Hindrances
 from robot.world.desk import Desk
@@ -60,6 +61,7 @@ class Planner:
     speed: float = DEFAULT_SPEED  # rad/s
     listener: RehearsalListener = lambda action, fault: None
     misses: Counter[str] = field(default_factory=Counter)  # grasps that failed in fact, by thing
+    picker: Picker | None = None
 
     def plan(self, goal: Goal, desk: Desk) -> Plan:
         """Raises NoPlanError when no part of the goal can be met."""
@@ -71,6 +73,7 @@ class Planner:
             raise TooManyStepsError
         mover = Mover(self.arm, desk, self.speed, self.listener)
         mover.misses, mover.patience = self.misses, _PATIENCE + _PATIENCE_PER_MOVE * moves
+        mover.picker = self.picker
         return _Search(mover).meet(goal.aims, desk, _Context(goal.keep_off), ordered=goal.ordered)
 
 

@@ -58,7 +58,8 @@ def judge_step(action: Action, desk: Desk, after: Desk | None = None) -> Verdict
     handled |= {name for name in (action.thing, desk.held) if name is not None}
     if after is not None and action.thing is not None and action.thing in after:
         handled |= {thing.id for thing in after.beneath(after[action.thing])}
-    return _judge(tuple(sorted(handled)), action.effects, desk)
+    verdict = _judge(tuple(sorted(handled)), action.effects, desk)
+    return Verdict(Level.ASK, action.caution) if action.caution and verdict.level is Level.DO else verdict
 
 
 def _judge(handled: tuple[str, ...], effects: tuple[Aim | Fact, ...], desk: Desk) -> Verdict:

@@ -11,11 +11,12 @@ from robot.safety.policy import Unattended, Verdict
 from robot.world.desk import Desk
 from robot.world.facts import Fact
 
-_Key = tuple[str, str | None, tuple[Fact, ...]]
+_Key = tuple[str, str | None, tuple[Fact, ...], bool]
 
 
 def _keys(steps: Iterable[Step]) -> Counter[_Key]:
-    return Counter((step.action.skill, step.action.thing, step.action.effects) for step in steps)
+    actions = (step.action for step in steps)
+    return Counter((each.skill, each.thing, each.effects, each.caution is not None) for each in actions)
 
 
 class Approval:
