@@ -124,7 +124,7 @@ class ConfirmationDialog(QDialog):
         picture = rounded(appearance, self.player)
         rehearsal = column(picture, Label(appearance, "confirm.rehearsal", "hint", wrap=True), spacing=6)
         rehearsal.setStretchFactor(picture, 1)
-        self._of_the_arm = (framed(rehearsal), self.steps, whom)
+        self._of_the_arm, self._whom = (framed(rehearsal), self.steps), whom
         body = row(self._of_the_arm[0], details, spacing=20)
         footer = row(self.countdown, STRETCH, self.approve_button, self.deny_button)
         layout = column(heading, body, self._time_left, footer, spacing=14, margins=(22, 18, 22, 18))
@@ -173,12 +173,13 @@ class ConfirmationDialog(QDialog):
         is_of_the_arm = confirmation.conversation != consent.CONVERSATION
         for part in self._of_the_arm:
             part.setVisible(is_of_the_arm)
+        self._whom.setVisible(bool(confirmation.things))
         self.exact_text.setVisible(not is_of_the_arm)
         self.exact_text.setPlainText("" if is_of_the_arm else "\n\n".join(confirmation.steps))
         self._account.setStretchFactor(self._what, int(not is_of_the_arm))
         self._account.setStretch(self._account.count() - 1, int(is_of_the_arm))
         # It may take another's place under the pointer. A click meant for that one must not approve it.
-        self.approve_button.setEnabled(is_of_the_arm or self.isHidden())
+        self.approve_button.setEnabled(self.isHidden())
         self._reading_time.start()
 
     def _is_intruding(self) -> bool:

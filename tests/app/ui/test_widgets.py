@@ -109,11 +109,14 @@ def test_closing_the_confirmation_denies(window, answers):
     assert not window.confirmation_dialog.isVisible()
 
 
-def test_a_withdrawn_confirmation_is_not_answered_and_the_next_follows(window, answers):
+def test_a_withdrawn_confirmation_is_not_answered_and_the_next_follows(qtbot, window, answers):
     window.show_event(confirmation(1))
     window.show_event(confirmation(2, "Another reason."))
     window.show_event(ConfirmationClosed(1))
     assert window.confirmation_dialog.reasons.text() == "Another reason."
+    window.confirmation_dialog.approve_button.click()  # meant for the first
+    assert not answers
+    qtbot.waitUntil(window.confirmation_dialog.approve_button.isEnabled)
     window.confirmation_dialog.approve_button.click()
     assert answers == [(2, True)]
 
