@@ -12,6 +12,7 @@ import click
 from app.cli.shared import open_database, print_json, read_scene, read_settings, writing_to
 from app.core.assembly import choose_models, headless_companion
 from app.core.turn import Turn
+from app.core.wording import Wording, terminal_language
 from app.storage.database import Database
 from robot.arm.local import LocalArm
 from robot.tasks.outcome import Status
@@ -39,6 +40,8 @@ def run_turns(
         companion.watch.configure(settings)  # what is excluded stays hidden from a question
         turns = [await companion.say(text, plan_only=plan_only, approve=approve) for text in texts]
         await companion.close(park_arm=False)
+        if problem := companion.learning.problem:
+            click.echo(f"deskhand: {Wording(terminal_language()).say(problem)}", err=True)
         return turns
 
     with open_database(is_needed=False) as database:

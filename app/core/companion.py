@@ -37,6 +37,7 @@ from app.core.events import (
 from app.core.interpreter import Interpreter
 from app.core.job import Bench
 from app.core.jobs import Jobs
+from app.core.learning.learning import Learning
 from app.core.manual.control import ManualControl
 from app.core.origin import Origin
 from app.core.real_arm import Household, RealArm
@@ -96,6 +97,8 @@ class Companion:
         bench.true_desk = lambda: body.desk if body.is_simulated else None
         self.memory = Remembering(self.eyes, None if is_private else database, self._bulletin, clock)
         self._jobs = Jobs(bench, self._bulletin, self._traces, playbook, is_private=is_private)
+        self.learning = Learning(database, self._bulletin)
+        bench.picker = self.learning.picker
         self.manual = ManualControl(arm, bench.stack, clock, database, self._bulletin)
         self.manual.on_change = self._update_activity
         household = Household(self._finish_all, self._park, self._on_other_arm)
@@ -112,6 +115,7 @@ class Companion:
             self._interpreter,
             self._conversations,
             self.checklist,
+            self.learning,
             database,
             clock,
         )
@@ -415,6 +419,7 @@ class Companion:
         try:
             await self.duties.close()
             await self._finish_all()
+            await self.learning.close()
             if park_arm and self._body.is_simulated:
                 await self._park()
             elif park_arm and (problem := await self.real_arm.rest()):

@@ -25,6 +25,7 @@ from robot.planning.grounding import Focus
 from robot.planning.plan import Step, dependencies
 from robot.planning.playbook.restating import standing_alone
 from robot.safety.policy import Level, Unattended, Verdict
+from robot.skills.pick import Picker
 from robot.skills.skill import Action
 from robot.tasks.custody import Custody
 from robot.tasks.execution import Setback
@@ -52,6 +53,7 @@ class Bench:
     caution: Phrase | None = None  # a reason to ask before any task moves the arm, until one is approved
     can_ask: bool = False  # a front end puts the confirmations of gateways' tasks to the person
     is_trusted: Callable[[Origin], bool] = lambda origin: False  # to move a real arm unasked
+    picker: Callable[[], Picker | None] = lambda: None  # the learned pick in use
     true_desk: Callable[[], Desk | None] = lambda: None  # only for replaying; None unless it is simulated
 
 
@@ -83,14 +85,18 @@ class Job:
         caution, unattended = (errand.caution, errand.unattended) if errand else (None, None)
         if command.origin.is_remote and not (bench.arm.is_simulated or bench.is_trusted(command.origin)):
             unattended = Unattended()
+        custody = Custody(bench.arm, bench.awareness, bench.stack, self.ticket, self)
         self.task = Task(
             reading.request,
             focus,
-            Custody(bench.arm, bench.awareness, bench.stack, self.ticket, self),
+            custody,
             plan_only=command.plan_only,
             caution=(understood if reading.needs_confirming else caution) or bench.caution,
             unattended=unattended,
         )
+        # On a real arm a learned pick needs a yes each time, which would undo a standing approval.
+        if self.task.needs_arm and (bench.arm.is_simulated or not self.ticket.is_background):
+            custody.picker = bench.picker()
         if errand is not None:
             self.task.findings.append(Finding(Result.REMARK, errand.preface))
         if reading.source is not Reader.GRAMMAR:

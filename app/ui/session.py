@@ -23,6 +23,7 @@ from app.ui.checklist.wiring import ChecklistWiring
 from app.ui.connections.wiring import ConnectionsWiring
 from app.ui.duties.wiring import DutiesWiring
 from app.ui.extras.page import ExtrasPage
+from app.ui.learning.wiring import SkillsWiring
 from app.ui.look.appearance import Appearance
 from app.ui.modes.wiring import ModesWiring
 from app.ui.preferences import Preferences
@@ -80,6 +81,8 @@ class Session(QObject):
         self.extras = ExtrasPage(self.appearance)
         self.voice = VoiceWiring(*parts, self.modes, self.extras.installations[VOICE])
         self.connections = ConnectionsWiring(*parts)
+        self.skills = SkillsWiring(self.companion, self.appearance)
+        self.window.settings_dialog.add_page("skills.title", "hand", self.skills.page, scrolls=True)
         self.window.settings_dialog.add_page("extras.title", "download", self.extras, scrolls=True)
         self.window.restore_layout(self._recall(_LAYOUT_KEY))
 

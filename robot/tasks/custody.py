@@ -14,6 +14,7 @@ from robot.planning.plan import Step
 from robot.planning.planner import Planner
 from robot.safety.guard import Cause, Halt
 from robot.safety.policy import Verdict
+from robot.skills.pick import Picker
 from robot.skills.skill import Action
 from robot.tasks.execution import Setback
 from robot.tasks.outcome import Finding, Result
@@ -76,6 +77,7 @@ class Custody:
         self.witness = witness
         self.has_moved = False
         self.handled: set[str] = set()  # ids of the things that this task has reached for
+        self.picker: Picker | None = None  # offered before the scripted pick, until the first setback
         self.stack = stack
         self._claims = AsyncExitStack()
         self._is_engaged = False
@@ -128,5 +130,5 @@ class Custody:
             self._check_cancelled()
 
         self.witness.planning()
-        planner = Planner(self.arm.kinematics, self.arm.speed, listen, misses or Counter())
+        planner = Planner(self.arm.kinematics, self.arm.speed, listen, misses or Counter(), self.picker)
         return await asyncio.to_thread(job, planner)

@@ -52,6 +52,7 @@ class Pursuit:
         self._misses: Counter[str] = Counter()
         self._setbacks = self._setbacks_in_a_row = 0
         self._has_stepped = False  # under the present plan
+        self._was_learned = False  # the last step; planning again after one is a matter of course
 
     async def run(self) -> None:
         """Raises EndedError if the goal was not met."""
@@ -127,7 +128,7 @@ class Pursuit:
         self._witness.began(step)
         setback = await carry_out(step, self._arm, lambda: ticket.is_called_off or thing in ticket.forbidden)
         self._witness.ended(step, setback)
-        self._has_stepped = True
+        self._has_stepped, self._was_learned = True, step.action.is_learned
         self._approval.follow(self._arm.desk, step if setback is None else None)
         if setback is None and step.makes_way and step.before.held is not None:
             self._set_aside.append(step.before.held)
@@ -187,6 +188,7 @@ class Pursuit:
             self._setbacks_in_a_row += 1
         if setback.reason is not None:
             self._approval.lapse()
+            self._custody.picker = None
         desk = await self._arm.look()
         may_be_behind_arm = self._custody.has_moved and desk.recollection.sense is Sense.CAMERA
         if may_be_behind_arm and any(thing.id in _subjects(self._goal) for thing in desk.gone):
@@ -201,7 +203,8 @@ class Pursuit:
             is_repeat = setback.fumbled is not None and self._setbacks_in_a_row > 1
             if is_repeat and setback.fumbled is not None:
                 self._misses[setback.fumbled] += 1
-            self._witness.repairing(Phrase("repair.new_grasp" if is_repeat else "repair.new_look"))
+            if setback.reason is not None or not (self._has_stepped and self._was_learned):
+                self._witness.repairing(Phrase("repair.new_grasp" if is_repeat else "repair.new_look"))
             try:
                 await self._replan(replace(self._goal, aims=self._still_to_plan()), desk)
             except NoPlanError as error:

@@ -19,6 +19,8 @@ from app.core.events import DutiesChanged, Event, WatchingChanged
 from app.core.interpreter import Interpreter
 from app.core.job import Job
 from app.core.jobs import Jobs
+from app.core.learning.learning import Learning
+from app.core.learning.weekly import WEEKLY_LESSON, take_weekly_lesson
 from app.core.trace import Trace
 from app.core.watching.camera_view import CameraView
 from app.core.watching.desk_rules import DeskRules
@@ -61,6 +63,7 @@ class Steward:
         interpreter: Interpreter,
         conversations: Conversations,
         checklist: Checklist,
+        learning: Learning,
         database: Database,
         clock: Clock,
     ) -> None:
@@ -83,6 +86,7 @@ class Steward:
         self._eyes, self._observed = eyes, arm.desk
         self._arm, self._interpreter, self._conversations = arm, interpreter, conversations
         self._bulletin, self._checklist, self._clock = bulletin, checklist, clock
+        self._learning = learning
         self._due_items = DueItems(checklist, clock, self.is_arm_job)
         self._heartbeat = Heartbeat(checklist, clock, self._memory, self.is_arm_job)
         self._heartbeat_settings = HeartbeatSettings()
@@ -209,6 +213,8 @@ class Steward:
                 return give_notice(firing, text, voice)
             case Remind() as reminder:
                 return remind(firing, reminder, voice, self._clock)
+        if duty.id == WEEKLY_LESSON.id:
+            return await take_weekly_lesson(self._learning, voice)
         if duty.id == HEARTBEAT:
             return await beat(
                 self._heartbeat, self._heartbeat_settings, self._interpreter.model, self.gate, voice
@@ -249,7 +255,8 @@ class Steward:
             Conditions(active_hours=Hours.read(settings.active_hours), outside_conversation=True),
             id=HEARTBEAT,
         )
-        for duty in (heartbeat, Duty(OnEvent("item_due"), BuiltIn(is_appointment=True), id=DUE_ITEMS)):
+        due_items = Duty(OnEvent("item_due"), BuiltIn(is_appointment=True), id=DUE_ITEMS)
+        for duty in (WEEKLY_LESSON, heartbeat, due_items):
             listed = self.registry.get(duty.id)
             if listed is None or listed != (duty := replace(duty, state=listed.state)):
                 with self._bulletin.reporting_storage_errors():
