@@ -32,3 +32,7 @@ def database_path() -> Path:
 def log_path(name: str = "deskhand") -> Path:
     home = _home()
     return (home / "logs" if home else _SYSTEM.user_log_path) / f"{name}.log"
+
+
+def episodes_folder() -> Path:
+    return data_folder() / "episodes"
