@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
-import json
-import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
 import click
 
+from app.cli.alfworld import alfworld
+from app.cli.reports import Report, check_writable, jobs_option, out_option, publish
 from app.cli.shared import (
-    NOT_FULFILLED,
     json_option,
     perception_option,
-    print_json,
     read_settings,
-    writing_to,
 )
 
 T = TypeVar("T")
@@ -27,31 +24,14 @@ T = TypeVar("T")
 cases_argument = click.argument(
     "cases", metavar="[CASES.jsonl]", type=click.Path(path_type=Path), required=False
 )
-out_option = click.option(
-    "--out",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="Also write the report to this folder, as JSON and as Markdown.",
-)
-jobs_option = click.option(
-    "--jobs",
-    type=click.IntRange(min=1),
-    default=os.cpu_count() or 1,
-    help="Processes; by default one per core.",
-)
-
-
-class Report(Protocol):
-    @property
-    def failures(self) -> Sequence[object]: ...
-
-    def as_json(self) -> dict[str, object]: ...
-
-    def as_markdown(self) -> str: ...
 
 
 @click.group("eval", no_args_is_help=False)
 def evaluate() -> None:
     """Measure Deskhand on seeded suites, judged from the true state."""
+
+
+evaluate.add_command(alfworld)
 
 
 @evaluate.command()
@@ -159,20 +139,9 @@ def measure(
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
-    if out is not None:
-        with writing_to(out):
-            pass  # found out now, not after the run
+    check_writable(out)
     with ProcessPoolExecutor(min(jobs, len(cases)), get_context("spawn")) as pool:
         results = pool.map(run_case, *zip(*cases, strict=True))
         with click.progressbar(results, len(cases), label=name, show_pos=True, file=sys.stderr) as bar:
             report = make_report(list(bar))
-    if as_json:
-        print_json(report.as_json())
-    else:
-        click.echo(report.as_markdown(), nl=False)
-    if out is not None:
-        with writing_to(out):
-            (out / f"{name}.md").write_text(report.as_markdown(), encoding="utf-8")
-            text = json.dumps(report.as_json(), ensure_ascii=False, indent=2)
-            (out / f"{name}.json").write_text(text + "\n", encoding="utf-8")
-    return NOT_FULFILLED if report.failures else 0
+    return publish(name, report, out, as_json)

@@ -1,0 +1,1 @@
+"""Plays ALFWorld's household text games with the same memory and search policy as the desk."""
