@@ -61,7 +61,10 @@ class ChunkedPick:
                 seconds = math.dist(before[: UP + 1], stance[: UP + 1]) / CONTACT_SPEED if is_close else 0.0
                 joints = with_gripper(joints, desk.targets[-1]) if keeps_grip else joints
                 waypoints.append(Waypoint(joints, seconds))
-        return self.workspace.through(desk.targets, waypoints) if waypoints else None
+        if not waypoints:
+            return None
+        targets = self.workspace.through(desk.targets, waypoints).targets
+        return Motion(np.vstack([targets, targets[-1]]))  # one tick at rest, as the next may go the other way
 
 
 def is_lifted(desk: Desk, thing_id: str) -> bool:

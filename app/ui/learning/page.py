@@ -86,7 +86,7 @@ class SkillsPage(QWidget):
         facts: dict[int, tuple[Phrase, ...]] = {
             version.number: (describe(version.figures), version.origin) for version in versions
         }
-        facts[SCRIPTED] = (Phrase("skills.scripted_hint"),)
+        facts[SCRIPTED] = (Phrase("ui.skills.scripted_hint"),)
         for number in self.rows.keys() - facts.keys():
             self._list.removeWidget(self.rows[number])
             discard(self.rows.pop(number))
