@@ -101,5 +101,5 @@ class SkillsPage(QWidget):
         self.shown.emit()
 
     def _translate(self) -> None:
-        self.bar.setAccessibleName(self._appearance.text("learning.progress"))
+        self.bar.setAccessibleName(self._appearance.text("skills.learn"))
         self.outcome.setText("\n".join(map(Wording(self._appearance.language).say, self._outcome)))
