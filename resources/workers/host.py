@@ -20,7 +20,7 @@ import traceback
 from collections.abc import Iterator
 from typing import IO, Any, NamedTuple
 
-_NICENESS = 5  # the arm's control loop comes first
+_NICENESS = 2  # the arm's control loop comes first, but someone is waiting for this too
 _LONGEST_DETAIL = 300  # characters
 
 

@@ -111,9 +111,10 @@ def transcribe(payload: bytes, report: Report, folder: str, hints: dict[str, str
         return_scores=True,
         return_no_speech_prob=True,
     )
+    tokens = result.sequences_ids[0]
     return {
-        "text": tokenizer.decode(result.sequences_ids[0]).strip(),
-        "log_probability": result.scores[0],
+        "text": tokenizer.decode(tokens).strip(),
+        "log_probability": result.scores[0] * len(tokens) / (len(tokens) + 1),  # the end is a token too
         "no_speech": result.no_speech_prob,
     }
 

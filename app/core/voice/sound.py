@@ -14,8 +14,8 @@ _FRAME, _HOP = 640, 160  # samples: 40 ms every 10 ms
 _PITCH_LAGS = slice(RATE // 450, RATE // 65)  # from a child's voice to a deep one
 _QUIETEST_VOICE = 0.001  # of full scale
 _ABOVE_BACKGROUND = 1.6  # times as loud as the quietest tenth
-_PERIODICITY = 0.45
-_SHORTEST_VOWEL = 6  # frames in a row
+_PERIODICITY = 0.3  # low, since the vowel of a sharp "stop" is short and rough
+_SHORTEST_VOWEL = 4  # frames in a row
 
 
 def level_of(block: bytes) -> float:

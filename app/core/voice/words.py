@@ -26,7 +26,7 @@ _LONGEST_TRANSCRIPT = 1000  # characters; nobody says more in one breath
 _ECHOED_NAMES = 3
 _COMMAS = {Language.ENGLISH: ", ", Language.CHINESE: "、"}
 _CAPTION = re.compile(r"\[[^\]]*\]|\([^)]*\)|（[^）]*）|【[^】]*】|\*[^*]*\*|♪[^♪]*♪?")
-_LOOP = re.compile(r"(.{2,40}?)\1{3}")
+_LOOP = re.compile(r"(\D{2,40}?)\1{3}")
 _SENTENCE_END = re.compile(r"[.!?](?=\s)|[。！？]")
 
 

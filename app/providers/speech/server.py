@@ -30,18 +30,21 @@ class _AudioClient(ChatClient):
         return text
 
     async def _transcribe(self, recording: bytes, hints: Hints) -> AsyncGenerator[str]:
-        import openai  # slow, and this runs on the call's own thread
+        import httpx2  # slow, and this runs on the call's own thread
 
+        form = {"model": self._profile.model.strip(), "prompt": " ".join(hints.values())}
+        if len(hints) == 1:
+            form["language"] = str(*hints)
         async with self._connected() as wire, asyncio.timeout(self._profile.timeout):
             with wire._translated_errors():
-                response = await wire.sdk.audio.transcriptions.with_raw_response.create(
-                    file=("speech.wav", _as_wav(recording), "audio/wav"),
-                    model=self._profile.model.strip(),
-                    language=str(*hints) if len(hints) == 1 else openai.omit,
-                    prompt=" ".join(hints.values()),
-                    response_format="json",
+                response = await wire.sdk.post(
+                    "/audio/transcriptions",
+                    cast_to=httpx2.Response,
+                    body=form,
+                    files=[("file", ("speech.wav", _as_wav(recording), "audio/wav"))],
+                    options={"headers": {"Content-Type": "multipart/form-data"}},
                 )
-                text = _Transcription.model_validate_json(response.http_response.content).text
+                text = _Transcription.model_validate_json(response.content).text
         yield without_key(text, wire.key)
 
 

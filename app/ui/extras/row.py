@@ -6,7 +6,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QProgressBar
 
 from app.extras.installation import Installation, Presence
-from app.ui.controls import STRETCH, Button, PhraseLabel, column, row
+from app.ui.controls import Button, PhraseLabel, column, row
 from app.ui.look.appearance import Appearance
 from robot.phrase import Phrase
 
@@ -39,10 +39,8 @@ class InstallRow(QFrame):
         self.remove_button.clicked.connect(installation.remove)
         self._buttons = (self.install_button, self.cancel_button, self.remove_button)
 
-        top = row(
-            column(self._title, about, self.state, spacing=2), column(*self._buttons, STRETCH), spacing=12
-        )
-        self.setLayout(column(top, self.bar, self.problem, spacing=6, margins=(12, 10, 12, 10)))
+        top = row(column(self._title, self.state, spacing=0), *self._buttons, spacing=12)
+        self.setLayout(column(top, self.bar, self.problem, about, spacing=6, margins=(12, 10, 12, 10)))
         self._title.show_phrase(title)
         about.show_phrase(purpose)
         self.refresh()

@@ -30,7 +30,7 @@ TALK_KEY = Qt.Key.Key_F8  # Ctrl+Space and its kin belong to input methods
 _STEPS = 100
 _REMARK_MS = 5000
 _BAR_WIDTH = 64  # px
-_RING_INSET = 3.0  # px
+_RING_INSET = 4.5  # px
 _FULL_CIRCLE, _BOTTOM = 360 * 16, 270 * 16  # in Qt's sixteenths of a degree
 
 

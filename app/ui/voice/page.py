@@ -43,7 +43,7 @@ class VoicePage(QWidget):
         def segments(name: str) -> Segments:
             values = choices_of(VoiceSettings.model_fields[name])
             control = Segments(appearance, f"voice.{name}", values, voice(name).value)
-            control.chosen.connect(voice(name).change)
+            control.chosen.connect(lambda value: voice(name).change(value))
             return control
 
         self.enabled = SettingSwitch(
@@ -52,7 +52,7 @@ class VoicePage(QWidget):
         keys = ("voice.enabled.auto_send", "voice.enabled.auto_send_hint")
         self.auto_send = SettingSwitch(appearance, *keys, voice("auto_send"))
         self.microphone = Choice(appearance, "voice.input.microphone")
-        self.microphone.chosen.connect(voice("microphone").change)
+        self.microphone.chosen.connect(lambda name: preferences.change("voice", microphone=name))
         self.language, self.recognizer, self.speak = map(segments, ("language", "recognizer", "speak"))
 
         self.extra_row = InstallRow(appearance, extra, VOICE.title, VOICE.purpose)

@@ -70,6 +70,7 @@ class VoiceWiring(QObject):
 
     def open_settings(self) -> None:
         self._tab.setChecked(True)
+        self._tab.setFocus()
         bring_forward(self._window.settings_dialog)
 
     def note_sending(self, text: str) -> bool:
