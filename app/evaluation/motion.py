@@ -11,6 +11,7 @@ from dataclasses import asdict, dataclass
 
 from app.cameras.simulated_source import SimulatedSource
 from app.core.assembly import headless_companion
+from app.core.companion import Companion
 from app.core.turn import Turn
 from app.core.wording import Wording
 from app.evaluation.emulated import wired
@@ -22,7 +23,7 @@ from robot.arm.hardware.calibration import Connection
 from robot.arm.local import LocalArm
 from robot.arm.motion import TICK
 from robot.evaluation.judge import Grade, Judge
-from robot.evaluation.suites import VERSION, episode_for
+from robot.evaluation.suites import VERSION, Episode, episode_for
 from robot.evaluation.upsets import Meddler
 from robot.phrase import Language
 from robot.tasks.outcome import Status
@@ -46,13 +47,14 @@ def run_episode(suite: str, seed: int, *, by_camera: bool = False) -> Score:
     arm = LocalArm(episode.things, mismatch=episode.mismatch)
     judge = Judge(arm.simulation, arm.speed)
     companion = headless_companion(arm, by_camera=by_camera)
-    arm.after_tick.append(judge.watch)
     meddler = episode.upset and Meddler(episode.upset, episode.things[-1].id, random.Random(seed))
     if meddler:
         arm.after_tick.append(lambda: meddler.act(arm.simulation))
 
     async def converse() -> Turn:
         try:
+            await _show_the_past(episode, arm, companion)
+            arm.after_tick.append(judge.watch)
             return await companion.say(episode.sentence)
         finally:
             await companion.eyes.close()
@@ -62,6 +64,13 @@ def run_episode(suite: str, seed: int, *, by_camera: bool = False) -> Score:
     if meddler and not meddler.has_acted and judgement.grade is Grade.RIGHT:
         raise RuntimeError(f"{suite} seed {seed} ended before it was upset, so it shows nothing")
     return Score(suite, seed, judgement.grade, judgement.why, turn.reply, round(arm.ticks * TICK, 2))
+
+
+async def _show_the_past(episode: Episode, arm: LocalArm, companion: Companion) -> None:
+    if episode.earlier:
+        for things in (*episode.earlier, episode.things):
+            arm.simulation.relocate(things)
+            await companion.eyes.catch_up()
 
 
 def run_emulated_episode(suite: str, seed: int, *, by_camera: bool = False) -> Score:

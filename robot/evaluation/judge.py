@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -31,7 +32,7 @@ _STILL = 0.2  # rad/s
 _SIDES = {"left_of": (0, -1), "right_of": (0, 1), "in_front_of": (1, 0), "behind": (-1, 0)}
 # What follows each relation, as a pattern over t for a thing and n for a number.
 _SHAPES = {
-    **dict.fromkeys(("on_desk", "moved", "held"), "t"),
+    **dict.fromkeys(("on_desk", "moved", "held", "put_back"), "t"),
     **dict.fromkeys(("in", "on", "near", "before", *_SIDES), "tt"),
     **dict.fromkeys(("tower", "row"), "tt+"),
     "gestured": "",
@@ -74,6 +75,8 @@ class Judge:
         self._speed_limit = speed_limit
         self._things = {thing.id: thing for thing in simulation.look().things}
         self._first_moved: dict[str, int] = {}
+        self._away: set[str] = set()
+        self._departures: Counter[str] = Counter()  # from where each thing first stood
         self._ticks = 0
         self._angles = np.array(simulation.read().joints[:-1])
         self._peak_speed = 0.0
@@ -87,7 +90,11 @@ class Judge:
         self._peak_speed = max(self._peak_speed, np.abs(angles - self._angles).max() / (_SPEED_WINDOW * TICK))
         self._angles = angles
         for name in self._things:
-            if self._travel(name) > BYSTANDER_SLACK:
+            if self._travel(name) <= BYSTANDER_SLACK:
+                self._away.discard(name)
+            elif name not in self._away:
+                self._away.add(name)
+                self._departures[name] += 1
                 self._first_moved.setdefault(name, self._ticks)
 
     def judge(
@@ -170,6 +177,8 @@ class Judge:
                 return self._is_on_desk(name)
             case "moved", (name,):
                 return name in self._first_moved
+            case "put_back", (name,):
+                return self._departures[name] <= 1 and name not in self._away and not self._touches(name, ARM)
             case "gestured", ():
                 return self._peak_speed > _STILL
             case "held", (name,):

@@ -10,7 +10,8 @@ from enum import StrEnum
 
 from robot.arm.simulation.physics import Mismatch
 from robot.arm.so101 import PAN_AXIS_X
-from robot.world.things import Kind, Point, Thing, turned
+from robot.world.desk import Desk
+from robot.world.things import WALL, Kind, Point, Thing, turned
 
 VERSION = 1
 
@@ -32,6 +33,7 @@ class Episode:
     expect: tuple[tuple[str, ...], ...]  # facts for the judge, such as ("in", "red_cube", "box")
     upset: Upset | None = None
     mismatch: Mismatch | None = None
+    earlier: tuple[tuple[Thing, ...], ...] = ()  # the desk as it is shown, step by step, before it is `things`
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,12 @@ class Zone:
 
 
 COMFORTABLE = Zone(0.15, 0.26)
+_AMONG_COVERS = Zone(0.15, 0.25, -95, 25)
+_SPARE = Zone(0.15, 0.36, -80, 80)  # where a hand leaves a cover for a moment
+_COVER_GAP = 0.015  # m
+_PLAY = 0.004  # m, at least, between a hidden thing and its cover's wall
+_COVER_COLORS = ("blue", "green", "yellow", "purple", "cyan")
+_DECOYS = (("orange", Kind.CUBE), ("red", Kind.BALL), ("pink", Kind.CYLINDER))
 
 
 def _cube(edge: float) -> Form:
@@ -109,6 +117,52 @@ def _mismatch(rng: random.Random) -> Episode:
     return replace(rng.choice([_wide, _shapes, _tower])(rng), mismatch=physics)
 
 
+def _hidden(rng: random.Random) -> Episode:
+    """Two to five covers. The first hides the red cube, the second nothing, and the rest may hide decoys."""
+    edge, count = rng.uniform(0.018, 0.028), rng.randint(2, 5)
+    snug = edge * math.sqrt(2) + 2 * (WALL + _PLAY)
+    widths = [rng.uniform(snug if index < 2 else 0.036, 0.072) for index in range(count)]
+    covers: list[Thing] = []
+    for color, width in zip(rng.sample(_COVER_COLORS, count), widths, strict=True):
+        height = rng.uniform(edge + 0.007, 0.042) if width >= snug else rng.uniform(0.022, 0.03)
+        cover = Thing(f"{color}_cover", Kind.COVER, color, (width, width, height), (0, 0, 0))
+        covers.append(_AMONG_COVERS.free_place(cover, [BOX, *covers], _COVER_GAP, rng))
+    cube = _under(covers[0], Thing("red_cube", Kind.CUBE, "red", (edge,) * 3, (0, 0, 0)), rng)
+    decoys = [
+        _under(cover, Thing(f"{color}_{kind}", kind, color, (0.015,) * 3, (0, 0, 0)), rng)
+        for cover, (color, kind) in zip(covers[2:], rng.sample(_DECOYS, len(_DECOYS)), strict=False)
+        if rng.random() < 0.6 and cover.size[0] > 0.04
+    ]
+    things = (BOX, *rng.sample(covers, count), cube, *decoys)
+    expect = (("in", cube.id, BOX.id), *(("put_back", cover.id) for cover in covers))
+    earlier = _past_of(cube, covers, things, rng)
+    return Episode(things, "find the red cube and put it in the box", expect, earlier=earlier)
+
+
+def _under(cover: Thing, thing: Thing, rng: random.Random) -> Thing:
+    play, bearing = max(cover.radius - WALL - _PLAY - thing.radius, 0) * rng.random(), rng.uniform(0, math.tau)
+    x, y = cover.xy[0] + play * math.cos(bearing), cover.xy[1] + play * math.sin(bearing)
+    return replace(thing, orientation=turned(rng.uniform(-math.pi, math.pi))).standing_at(x, y)
+
+
+def _past_of(
+    cube: Thing, covers: Sequence[Thing], things: tuple[Thing, ...], rng: random.Random
+) -> tuple[tuple[Thing, ...], ...]:
+    """The cube was never seen; or it was covered, and then left there, slid along, or moved in secret."""
+    past, desk = rng.choice(("unseen", "covered", "slid", "smuggled")), Desk(things)
+    if past == "unseen":
+        return ()
+    cover = covers[past == "smuggled"]
+    if past == "slid":
+        cover = _SPARE.free_place(cover, things, 0.01, rng)
+    if past != "covered":
+        offset = (own - centre for own, centre in zip(cube.xy, covers[0].xy, strict=True))
+        x, y = (at + (past == "slid") * by for at, by in zip(cover.xy, offset, strict=True))
+        cube = cube.standing_at(x, y)
+    aside = _SPARE.free_place(cover, (*things, cover), 0.01, rng)
+    return desk.replacing(cube, aside).things, desk.replacing(cube, cover).things
+
+
 SUITES: dict[str, Callable[[random.Random], Episode]] = {
     "easy": _easy,
     "wide": _wide,
@@ -119,6 +173,7 @@ SUITES: dict[str, Callable[[random.Random], Episode]] = {
     "moved": lambda rng: replace(_wide(rng), upset=Upset.MOVED),
     "dropped": lambda rng: replace(_wide(rng), upset=Upset.DROPPED),
     "mismatch": _mismatch,
+    "hidden": _hidden,
 }
 
 # The others need a desk that can be seen, or change the simulated servos.

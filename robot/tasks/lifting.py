@@ -25,7 +25,7 @@ class Lifter:
 
     async def rehearse(self, cover: Thing) -> tuple[Plan, Plan]:
         """Up, and down again. Raises NoPlanError."""
-        desk, (lift, back) = self._arm.desk, map(self._goal, (Held(cover.id), _stand_of(cover)))
+        desk, lift, back = self._arm.desk, self._goal(Held(cover.id)), self._goal(_stand_of(cover))
         up = await self._custody.think(lambda planner: planner.plan(lift, desk))
         return up, await self._custody.think(lambda planner: planner.plan(back, up.end))
 
