@@ -105,7 +105,7 @@ class Companion:
         self.real_arm = RealArm(body, bench, household, database, self._bulletin)
         self._simulated_speed, self._real_speed = body.speed, RealArmSettings().speed  # rad/s
         self._sentry = Sentry(self.eyes, self._jobs)
-        self._interpreter = Interpreter(playbook, clock)
+        self._interpreter = Interpreter(playbook, arm.awareness, clock)
         self.checklist = Checklist(ChecklistStore(database), self._bulletin.publish)
         self._conversations = Conversations(self._bulletin)
         self._steward = Steward(

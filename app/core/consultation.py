@@ -20,6 +20,7 @@ from robot.language.request import Request, Unread
 from robot.phrase import Phrase
 from robot.tasks.outcome import Finding, Result, Status
 from robot.world.desk import Desk
+from robot.world.memory import Memory
 from scheduler.language.orders import Later
 
 
@@ -44,10 +45,16 @@ def answer_with(
 
 class Consultation:
     def __init__(
-        self, model: Model, command: Command, conversation: Conversation, desk: Desk, clock: Clock
+        self,
+        model: Model,
+        command: Command,
+        conversation: Conversation,
+        desk: Desk,
+        memory: Memory,
+        clock: Clock,
     ) -> None:
         self._model, self._command, self._conversation = model, command, conversation
-        self._desk, self._clock = desk, clock
+        self._desk, self._memory, self._clock = desk, memory, clock
         self._recent = tuple(conversation.recent)[:-1]  # the last is this very sentence
         self._drafting = Drafting(conversation, clock)
 
@@ -70,7 +77,7 @@ class Consultation:
         """A model's request has no place for a time, so it is given the words without theirs."""
         began, language = self._clock.monotonic(), self._conversation.language
         words = later.words if later else self._command.text
-        reading = await read_with_model(self._model, words, self._desk, language, self._recent)
+        reading = await read_with_model(self._model, words, self._desk, language, self._recent, self._memory)
         match reading.meaning:
             case Request() as request:
                 seconds, is_doubted = self._clock.monotonic() - began, self._model.confirm_readings
@@ -85,7 +92,9 @@ class Consultation:
     async def _talk(self, passage: Passage | None) -> Phrase:
         """Streams the reply, and returns the line to put under it."""
         language = self._conversation.language
-        messages = chat_messages(self._command.text, language, self._recent, passage, self._desk)
+        messages = chat_messages(
+            self._command.text, language, self._recent, passage, self._desk, self._memory
+        )
         await self._drafting.write(self._model.stream(messages))
         if passage is None:
             return Phrase("reading.only_talk")  # whatever the model may claim to have done

@@ -19,6 +19,7 @@ from robot.language.request import Ask, Check, Claim, Request, Unread
 from robot.phrase import Phrase
 from robot.planning.playbook.routines import Verb, key_of, read_routine_order
 from robot.tasks.outcome import Finding, Result
+from robot.world.awareness import Awareness
 from robot.world.desk import Desk
 from scheduler.language.orders import Later
 from scheduler.language.reading import read_order
@@ -34,10 +35,10 @@ def load_grammars() -> None:
 
 
 class Interpreter:
-    def __init__(self, playbook: Playbook, clock: Clock) -> None:
+    def __init__(self, playbook: Playbook, awareness: Awareness, clock: Clock) -> None:
         self.model: Model | None = None
         self.is_model_only = False  # for measuring a model: no grammar, playbook or manual
-        self._playbook, self._clock = playbook, clock
+        self._playbook, self._awareness, self._clock = playbook, awareness, clock
 
     async def read_offline(
         self, command: Command, conversation: Conversation, desk: Desk, later: Later | None = None
@@ -109,7 +110,9 @@ class Interpreter:
         """For a sentence that `read_offline` could not read."""
         passage = None if self.is_model_only else look_up(command.text, conversation.language)
         if self.model is not None:
-            consultation = Consultation(self.model, command, conversation, desk, self._clock)
+            consultation = Consultation(
+                self.model, command, conversation, desk, self._awareness.memory, self._clock
+            )
             return await consultation.run(unread, passage, later)
         if passage is not None:
             return answer_with(

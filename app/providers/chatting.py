@@ -10,15 +10,21 @@ from robot.language.modelled.model import Message
 from robot.language.modelled.prompting import fill, latest_turns
 from robot.phrase import Language
 from robot.world.desk import Desk
+from robot.world.memory import Memory
 
 LANGUAGE_NAMES = {Language.ENGLISH: "English", Language.CHINESE: "Simplified Chinese"}
 
 
 def chat_messages(
-    text: str, language: Language, recent: Sequence[tuple[str, str]], passage: Passage | None, desk: Desk
+    text: str,
+    language: Language,
+    recent: Sequence[tuple[str, str]],
+    passage: Passage | None,
+    desk: Desk,
+    memory: Memory | None = None,
 ) -> list[Message]:
     """`recent` holds the earlier (role, text) turns, oldest first. Any role but "user" is Deskhand's."""
-    system = fill("chat", language=LANGUAGE_NAMES[language], desk=Inventory(desk, language).listing())
+    system = fill("chat", language=LANGUAGE_NAMES[language], desk=Inventory(desk, language, memory).listing())
     if passage is not None:
         system += "\n\n" + fill("chat_passage", title=passage.title, text=passage.text)
     messages: list[Message] = [{"role": "system", "content": system}]

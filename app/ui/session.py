@@ -27,6 +27,7 @@ from app.ui.learning.wiring import SkillsWiring
 from app.ui.look.appearance import Appearance
 from app.ui.modes.wiring import ModesWiring
 from app.ui.preferences import Preferences
+from app.ui.side.memory import MemoryWiring
 from app.ui.side.wiring import LabWiring
 from app.ui.startup import Startup
 from app.ui.voice.wiring import VoiceWiring
@@ -77,6 +78,7 @@ class Session(QObject):
         )
         self._checklist, self._duties = ChecklistWiring(*parts), DutiesWiring(*parts)
         self._watching = WatchingWiring(*parts, self._duties)
+        self._memory = MemoryWiring(self.window.side.memory, self.companion)
         self._camera = CameraWiring(*parts)
         self.extras = ExtrasPage(self.appearance)
         self.voice = VoiceWiring(*parts, self.modes, self.extras.installations[VOICE])

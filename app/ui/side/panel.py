@@ -13,7 +13,8 @@ from app.ui.duties.panel import DutiesPanel
 from app.ui.look.appearance import Appearance
 from app.ui.preferences import Preferences
 from app.ui.side.lab import LabPanel
-from app.ui.side.tab import TabButton
+from app.ui.side.memory import MemoryPanel
+from app.ui.side.tab import BARE_WIDTH, TabButton
 from app.ui.side.timeline import Timeline
 from app.ui.watching.panel import WatchingPanel
 
@@ -23,6 +24,7 @@ TABS = {
     "duties": "Ctrl+U",
     "watching": "Ctrl+I",
     "timeline": "Ctrl+T",
+    "memory": "Ctrl+Y",
     "lab": "Ctrl+E",
     "arm": "Ctrl+J",
 }
@@ -37,6 +39,7 @@ class SidePanel(QFrame):
         self.tabs = {name: TabButton(appearance, name, "sideTab") for name in TABS}
         self.fold_button = IconButton(appearance, "side.hide", "close")
         self.timeline = Timeline(appearance)
+        self.memory = MemoryPanel(appearance)
         self.lab = LabPanel(appearance)
         self.checklist = ChecklistPanel(appearance)
         self.duties = DutiesPanel(appearance)
@@ -47,6 +50,7 @@ class SidePanel(QFrame):
             "duties": self.duties,
             "watching": self.watching,
             "timeline": self.timeline,
+            "memory": self.memory,
             "lab": self.lab,
             "arm": self.arm,
         }
@@ -73,7 +77,8 @@ class SidePanel(QFrame):
         self._fit_tabs()
 
     def _fit_tabs(self) -> None:
-        """In a narrow panel, only the open tab has its words."""
-        has_room = sum(tab.width_with_words for tab in self.tabs.values()) <= self.width() - _BESIDE_TABS
-        for tab in self.tabs.values():
-            tab.show_words(has_room or tab.isChecked())
+        """In a narrow panel only the open tab has its words, and in the narrowest not even that."""
+        spare = self.width() - _BESIDE_TABS - len(self.tabs) * BARE_WIDTH
+        words = {tab: tab.width_with_words - BARE_WIDTH for tab in self.tabs.values()}
+        for tab, width in words.items():
+            tab.show_words(sum(words.values()) <= spare or (tab.isChecked() and width <= spare))

@@ -24,6 +24,7 @@ Index = QModelIndex | QPersistentModelIndex
 
 _PAD_X, _PAD_Y = 8, 5  # px
 _ICON, _ICON_ROOM = 18, 26
+_INDENT = 20
 _BAR, _BAR_ROOM = 4, 8
 _WRAPPED = Qt.TextFlag.TextWordWrap.value
 _MIDDLE = Qt.AlignmentFlag.AlignVCenter
@@ -37,6 +38,12 @@ class Row:
     aside: str  # at the end of that line
     text: str  # wrapped below it
     span: tuple[float, float] | None = None  # a bar's start and length, as shares of the row's width
+    depth: int = 0  # in a tree
+
+    @property
+    def spoken(self) -> str:
+        """For a screen reader."""
+        return f"{self.title}, {self.text} {self.aside}"
 
 
 class RowList(QListWidget):
@@ -60,7 +67,17 @@ class RowList(QListWidget):
     def show_rows(self, rows: Sequence[Row]) -> None:
         self.clear()
         self.rows = rows
-        self.addItems([f"{row.title}, {row.text} {row.aside}" for row in rows])  # for a screen reader
+        self.addItems([row.spoken for row in rows])
+
+    def update_rows(self, rows: Sequence[Row]) -> None:
+        """As `show_rows`, but a list of the same length keeps its selection and its scrolling."""
+        if len(rows) != len(self.rows):
+            self.show_rows(rows)
+        elif rows != self.rows:
+            self.rows = rows
+            for index, row in enumerate(rows):
+                self.item(index).setText(row.spoken)
+            self.scheduleDelayedItemsLayout()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -80,7 +97,7 @@ class _RowPainter(QStyledItemDelegate):
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         row, width = self._view.rows[index.row()], self._view.viewport().width()
-        room = QRect(0, 0, width - 2 * _PAD_X - _ICON_ROOM, 0)
+        room = QRect(0, 0, width - 2 * _PAD_X - _ICON_ROOM - row.depth * _INDENT, 0)
         text = QFontMetrics(self._small).boundingRect(room, _WRAPPED, row.text).height()
         return QSize(1, 2 * _PAD_Y + self._title_height + text + (_BAR_ROOM if row.span else 0))
 
@@ -89,7 +106,7 @@ class _RowPainter(QStyledItemDelegate):
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._paint_background(painter, option, row)
-        area = option.rect.adjusted(_PAD_X + _ICON_ROOM, _PAD_Y, -_PAD_X, -_PAD_Y)
+        area = option.rect.adjusted(_PAD_X + _ICON_ROOM + row.depth * _INDENT, _PAD_Y, -_PAD_X, -_PAD_Y)
         line = QRect(area.x(), area.y(), area.width(), self._title_height)
         icon = QRect(line.x() - _ICON_ROOM, line.y(), _ICON, line.height())
         self._appearance.icon(row.icon, row.tone).paint(painter, icon)

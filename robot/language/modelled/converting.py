@@ -109,6 +109,13 @@ class Converter:
                 return Repeat(Recall.UNDO)
             case "leave_alone":
                 return Forbid(self._several(fields["things"]))
+            case "find":
+                return Ask(Topic.WHERE, self._sought(fields))
+            case "look_under":
+                under = Place(Relation.UNDER, self._several(fields["things"]))
+                return Ask(
+                    Topic.WHICH, Things(("thing",), amount=Amount.ALL, places=(under,), is_sought=True)
+                )
             case "where_is":
                 return Ask(Topic.WHERE, self._several(fields["things"]))
             case "check":
@@ -118,6 +125,15 @@ class Converter:
             case "other":
                 raise Invalid("beyond")
         return _WITHOUT_FIELDS[action]
+
+    def _sought(self, fields: Fields) -> Things:
+        color = self._check.word(fields["color"], schema.SOUGHT_COLORS)
+        kind = self._check.word(fields["shape"], schema.SOUGHT_KINDS)
+        if color == kind == schema.ANY:
+            raise Invalid("unclear")
+        self._named.append(f"{color} {kind}")  # "it" may follow
+        noun = "one" if kind == schema.ANY else kind
+        return Things((noun,), None if color == schema.ANY else color, is_sought=True)
 
     def _condition(self, fields: Fields) -> If:
         claim = self._claim(fields)

@@ -14,6 +14,7 @@ from robot.language.request import Extreme, Place, Rank, Relation, Things
 from robot.language.vocabulary import Vocabulary, centimetres
 from robot.phrase import Language
 from robot.world.desk import Desk
+from robot.world.memory import Memory, compact_view
 from robot.world.things import Thing
 
 _PLAIN_NAME = re.compile(r"[a-z]{1,12}(_[a-z]{1,12})?")
@@ -36,7 +37,7 @@ def plain(word: str) -> str:
 class Inventory:
     """Look-alikes are numbered from the left. Their label without a number stands for "one of them"."""
 
-    def __init__(self, desk: Desk, language: Language) -> None:
+    def __init__(self, desk: Desk, language: Language, memory: Memory | None = None) -> None:
         self._desk = desk
         self._words = Vocabulary(language)
         alike: dict[str, list[Thing]] = defaultdict(list)
@@ -48,11 +49,23 @@ class Inventory:
             if len(things) > 1:
                 self.labels |= {f"{stem}_{nth}": (thing,) for nth, thing in enumerate(things, 1)}
         self._label_of = {things[0].id: label for label, things in self.labels.items() if len(things) == 1}
+        self._remembered = "" if memory is None else self._recap(memory)
 
     def listing(self) -> str:
         """One line for each thing. Names are the scene author's text, so they are quoted."""
         lines = [f"{label}: {self._describe(self._desk[name])}" for name, label in self._label_of.items()]
-        return "\n".join(lines) or "(nothing)"
+        return ("\n".join(lines) or "(nothing)") + self._remembered
+
+    def _recap(self, memory: Memory) -> str:
+        """Only once the memory holds more than the list shows. Ids are the scene author's, and stay out."""
+        if not (memory.history or self._desk.recollection.last_seen):
+            return ""
+
+        def label(name: str) -> str:
+            known = f"{memory[name].color} {memory[name].kind}" if name in memory else "something"
+            return self._label_of.get(name, known)
+
+        return f"\n\nRemembered:\n{compact_view(memory, label)}"
 
     def near_miss(self, written: str) -> str | None:
         """The label of the one thing that has every word written, such as "box" for "gray_box"."""
@@ -85,6 +98,8 @@ class Inventory:
         facts += [f"{relation} {self._label_of[host.id]}" for relation, host in hosts.items() if host]
         marks = {
             "in the gripper": thing.id == desk.held,
+            "out of sight": thing.id in desk.recollection.last_seen,
+            "never looked under": thing.id in desk.recollection.unopened,
             "fixed": not thing.kind.is_movable,
             "fragile": thing.fragile,
             "hazardous": thing.hazard,

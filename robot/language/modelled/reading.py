@@ -17,6 +17,7 @@ from robot.language.parser import LONGEST_MESSAGE
 from robot.language.request import Request, Unread
 from robot.phrase import Language, Phrase
 from robot.world.desk import Desk
+from robot.world.memory import Memory
 
 
 @dataclass(frozen=True)
@@ -35,14 +36,19 @@ class ModelReading:
 
 
 async def read_with_model(
-    model: ChatModel, text: str, desk: Desk, language: Language, recent: Sequence[tuple[str, str]] = ()
+    model: ChatModel,
+    text: str,
+    desk: Desk,
+    language: Language,
+    recent: Sequence[tuple[str, str]] = (),
+    memory: Memory | None = None,
 ) -> ModelReading:
     """`recent` holds the earlier (role, text) turns, oldest first. Raises ModelError."""
     if len(text) > LONGEST_MESSAGE:
         return ModelReading(Unread(Phrase("language.unread.too_long", limit=f"{LONGEST_MESSAGE:,}")))
     if not text.strip():
         return ModelReading(Unread(Phrase("language.unread.empty")))
-    inventory = Inventory(desk, language)
+    inventory = Inventory(desk, language, memory)
     # Relating every thing to every other takes too long for the loop on a crowded desk.
     messages = await asyncio.to_thread(reading_messages, text, inventory, tuple(recent))
     decoded, exchanges = await _ask_for_json(model, messages, reply_schema(inventory.labels))

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping
 
 from robot.language.modelled.model import Schema
 from robot.language.request import Danger, Direction, Relation
+from robot.world.things import COLORS, Kind
 
 MOST_STEPS = 20  # in all, those of conditions included
 MOST_THINGS = 30  # in one step
@@ -38,6 +39,10 @@ AREAS = {
 }
 DIRECTIONS = {each.value: each for each in Direction if each not in (Direction.TOWARDS, Direction.AWAY)}
 DANGERS = {each.value: each for each in Danger}
+# What has never been seen has no label, so a search describes it.
+ANY = "any"
+SOUGHT_COLORS = (*COLORS, ANY)
+SOUGHT_KINDS = (*(kind.value for kind in Kind if kind.is_movable), ANY)
 
 # The fields of each step, besides "do".
 STEPS: Mapping[str, tuple[str, ...]] = {
@@ -59,6 +64,8 @@ STEPS: Mapping[str, tuple[str, ...]] = {
     "home": (),
     "undo": (),
     "leave_alone": ("things",),
+    "find": ("color", "shape"),
+    "look_under": ("things",),
     "where_is": ("things",),
     "check": ("thing", "place", "target"),
     "look": (),
@@ -80,6 +87,8 @@ def reply_schema(labels: Iterable[str]) -> Schema:
         "area": _one_of(AREAS),
         "direction": _one_of(DIRECTIONS),
         "danger": _one_of(DANGERS),
+        "color": _one_of(SOUGHT_COLORS),
+        "shape": _one_of(SOUGHT_KINDS),
         "cm": {"type": ["number", "null"]},
         "then": _list_of(step, 0, MOST_STEPS),
         "otherwise": _list_of(step, 0, MOST_STEPS),
