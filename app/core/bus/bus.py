@@ -68,7 +68,7 @@ class CommandBus:
         self._receipts: dict[tuple[Origin, str], Receipt] = {}  # the oldest first
         self._tasks: set[asyncio.Task[None]] = set()
         self._turnstile = asyncio.Lock()
-        self._is_closed = False
+        self.is_closed = False
 
     @property
     def open_receipts(self) -> list[Receipt]:
@@ -87,8 +87,11 @@ class CommandBus:
             self._end(receipt, Status.DONE, Phrase(key))
         elif known := self._repeated(envelope):
             return known
-        elif self._is_closed:
+        elif self.is_closed:
             raise FullError(Phrase("task.closing"))
+        elif control is Control.CANCEL and self._cancel_unstarted(envelope.conversation):
+            receipt.has_started = True
+            self._end(receipt, Status.DONE, Phrase("control.cancel"))
         elif control is not None:
             if control is Control.CANCEL_ALL:
                 self.drop_waiting()  # now, so that what is sent next is spared
@@ -126,8 +129,13 @@ class CommandBus:
 
     def close(self) -> None:
         """Take no more. What is running ends with its task."""
-        self._is_closed = True
+        self.is_closed = True
         self.drop_waiting()
+
+    def _cancel_unstarted(self, conversation: str) -> bool:
+        """A "cancel" on the heels of a command has overtaken it, and must not hit another task instead."""
+        first = next((each for each in self._queues.get(conversation, ()) if each.turn is None), None)
+        return first is not None and not first.has_started and self.cancel(first)
 
     def _repeated(self, envelope: Envelope) -> Receipt | None:
         if not envelope.id:

@@ -13,7 +13,6 @@ from collections.abc import Callable
 from app.core.bus.bus import ClashError, FullError
 from app.core.bus.envelope import Receipt
 from app.core.companion import Companion
-from app.core.events import Activity
 from app.core.origin import Origin
 from app.core.wording import Wording
 from app.gateways.redis.entries import REJECTED, Entry, Position, Result
@@ -35,7 +34,7 @@ class Intake:
         self._held_count = 0
         self._open: dict[asyncio.Task[object], tuple[Entry, Receipt]] = {}  # by the task that waits for it
         self._on_the_bus: Counter[str] = Counter()  # by client
-        self._witnesses: set[Receipt] = set()  # they show whether the bus was emptied
+        self._drops_seen = self._bus.drops
         self._glimpsed: tuple[Position, Receipt] | None = None  # a Stop that was obeyed ahead of its turn
         self._cancelled_replies = {Wording(language).say(_CANCELLED) for language in Language}
         self._may_go_on = asyncio.Event()
@@ -59,8 +58,8 @@ class Intake:
                 self._post([Result(entry, Status.CANCELLED, _CANCELLED)])
             elif entry.may_steer and self._companion.control_in(envelope.text, envelope.conversation):
                 self._submit_or_hold(entry)
-                await asyncio.sleep(0)  # "cancel all" is to take effect before what follows it is taken
-                self._heed_the_bus()
+                self._heed_the_bus()  # "cancel all" spares what follows it
+                await asyncio.sleep(0)
             else:
                 self._hold(entry)
 
@@ -92,7 +91,7 @@ class Intake:
 
     def _heed_the_bus(self) -> None:
         """A Stop or "cancel all" from anywhere empties the bus, and must not spare what is held here."""
-        if any(map(self._was_dropped, self._witnesses)) and not self._is_quitting:
+        if self._drops_seen != self._bus.drops and not self._bus.is_closed:
             self._call_off()
 
     def _was_dropped(self, receipt: Receipt) -> bool:
@@ -100,13 +99,9 @@ class Intake:
             receipt.turn and receipt.turn.reply in self._cancelled_replies
         )
 
-    @property
-    def _is_quitting(self) -> bool:
-        return self._bus._is_closed
-
     def _call_off(self) -> None:
         held, self._held, self._held_count = self._held, {}, 0
-        self._witnesses.clear()
+        self._drops_seen = self._bus.drops
         self._post([Result(entry, Status.CANCELLED, _CANCELLED) for lane in held.values() for entry in lane])
 
     def _submit_or_hold(self, entry: Entry) -> None:
@@ -134,20 +129,13 @@ class Intake:
                     del self._held[client]
                 await asyncio.sleep(0)
             else:
-                await self._wait_for_room()
+                await asyncio.sleep(_RETRY)
 
     def _next_client(self) -> str | None:
         clients = self._held if len(self._on_the_bus) < _MOST_CLIENTS else self._on_the_bus
         return next(
             (each for each in clients if each in self._held and self._on_the_bus[each] < _MOST_EACH), None
         )
-
-    async def _wait_for_room(self) -> None:
-        """If others have filled the bus there may be no witness, so a Stop is known by the halt."""
-        before = self._companion.activity.activity
-        await asyncio.sleep(_RETRY)
-        if before is not Activity.HALTED and self._companion.activity.activity is Activity.HALTED:
-            self._call_off()
 
     def _submit(self, entry: Entry) -> bool:
         """Returns False if it must be tried again."""
@@ -164,17 +152,12 @@ class Intake:
         waiting.add_done_callback(self._finish)
         self._open[waiting] = entry, receipt
         self._on_the_bus[entry.envelope.client] += 1
-        if receipt.turn is None:
-            self._witnesses.add(receipt)
 
     def _finish(self, waiting: asyncio.Task[object]) -> None:
         if waiting not in self._open:
             return
         entry, receipt = self._open.pop(waiting)
-        if self._was_dropped(receipt):
-            self._heed_the_bus()
-        self._witnesses.discard(receipt)
         self._on_the_bus -= Counter([entry.envelope.client])
         self._may_go_on.set()
-        if (turn := receipt.turn) and not (self._is_quitting and self._was_dropped(receipt)):
+        if (turn := receipt.turn) and not (self._bus.is_closed and self._was_dropped(receipt)):
             self._post([Result(entry, turn.status, turn.reply, turn)])

@@ -107,6 +107,15 @@ async def test_stop_skips_the_queue_and_empties_it():
 
 
 @in_a_loop
+async def test_cancel_catches_the_command_that_it_has_overtaken():
+    desk = Harness()
+    receipts = [send(desk, text) for text in (RED, "cancel", BLUE, "cancel all", "open the gripper")]
+    statuses = [(await each.outcome()).status for each in receipts]
+    assert (statuses[0], statuses[2], statuses[4]) == (Status.CANCELLED, Status.CANCELLED, Status.DONE)
+    assert not desk.moved
+
+
+@in_a_loop
 async def test_an_id_is_carried_out_once_even_across_a_restart():
     database = Database.in_memory()
     desk = Harness(database=database)
