@@ -13,6 +13,7 @@ import click
 
 from app.cli.alfworld import alfworld
 from app.cli.reports import Report, check_writable, jobs_option, out_option, publish
+from app.cli.learn import learned_pick
 from app.cli.shared import (
     json_option,
     perception_option,
@@ -42,6 +43,7 @@ evaluate.add_command(alfworld)
 @click.option("--seed", type=click.IntRange(min=0), default=0, help="The first seed.")
 @perception_option
 @click.option("--emulated", is_flag=True, help="Through the serial driver and the emulated SO-101.")
+@click.option("--learned", is_flag=True, help="Offer the learned pick in use before the scripted one.")
 @jobs_option
 @out_option
 @json_option
@@ -51,6 +53,7 @@ def motion(
     seed: int,
     perception: str | None,
     emulated: bool,
+    learned: bool,
     jobs: int,
     out: Path | None,
     as_json: bool,
@@ -63,8 +66,11 @@ def motion(
     if unknown := [suite for suite in suites if suite not in known]:
         raise click.UsageError(f"There is no suite '{unknown[0]}'. Choose from {', '.join(known)}.")
     cases = [(suite, seed + index) for suite in dict.fromkeys(suites or known) for index in range(episodes)]
-    run = partial(run_emulated_episode if emulated else run_episode, by_camera=perception == "camera")
-    return measure("motion", run, cases, lambda scores: MotionReport.of(scores, seed), jobs, out, as_json)
+    pick = learned_pick() if learned else None
+    episode = run_emulated_episode if emulated else run_episode
+    run = partial(episode, by_camera=perception == "camera", picker=pick)
+    report = partial(MotionReport.of, first_seed=seed, learned=pick.version if pick else None)
+    return measure("motion", run, cases, report, jobs, out, as_json)
 
 
 @evaluate.command()

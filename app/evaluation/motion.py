@@ -26,6 +26,7 @@ from robot.evaluation.judge import Grade, Judge
 from robot.evaluation.suites import VERSION, Episode, episode_for
 from robot.evaluation.upsets import Meddler
 from robot.phrase import Language
+from robot.skills.pick import Picker
 from robot.tasks.outcome import Status
 
 CORRUPT_RATE = 0.02  # of the emulated servos' replies
@@ -42,11 +43,12 @@ class Score:
     arm_seconds: float
 
 
-def run_episode(suite: str, seed: int, *, by_camera: bool = False) -> Score:
+def run_episode(suite: str, seed: int, *, by_camera: bool = False, picker: Picker | None = None) -> Score:
     episode = episode_for(suite, seed)
     arm = LocalArm(episode.things, mismatch=episode.mismatch)
     judge = Judge(arm.simulation, arm.speed)
     companion = headless_companion(arm, by_camera=by_camera)
+    companion.learning.on_trial = picker
     meddler = episode.upset and Meddler(episode.upset, episode.things[-1].id, random.Random(seed))
     if meddler:
         arm.after_tick.append(lambda: meddler.act(arm.simulation))
@@ -73,7 +75,9 @@ async def _show_the_past(episode: Episode, arm: LocalArm, companion: Companion) 
             await companion.eyes.catch_up()
 
 
-def run_emulated_episode(suite: str, seed: int, *, by_camera: bool = False) -> Score:
+def run_emulated_episode(
+    suite: str, seed: int, *, by_camera: bool = False, picker: Picker | None = None
+) -> Score:
     """Through the serial driver, on a desk that is laid out by hand unless it is seen.
 
     The arm starts folded, with its motors off.
@@ -83,6 +87,7 @@ def run_emulated_episode(suite: str, seed: int, *, by_camera: bool = False) -> S
     emulator.faults.corrupt_rate = CORRUPT_RATE
     arm = LocalArm(() if by_camera else episode.things)
     companion = headless_companion(arm)
+    companion.learning.on_trial = picker
     judge = Judge(emulator.simulation, RealArmSettings().speed)
     arm.after_tick.append(judge.watch)
 
@@ -120,12 +125,14 @@ class MotionReport:
     first_seed: int
     summaries: tuple[Summary, ...]
     failures: tuple[Score, ...]
+    learned: int | None = None  # the version of the pick that was offered first
 
     @classmethod
-    def of(cls, scores: Sequence[Score], first_seed: int) -> MotionReport:
+    def of(cls, scores: Sequence[Score], first_seed: int, learned: int | None = None) -> MotionReport:
         suites = dict.fromkeys(score.suite for score in scores)
         summaries = tuple(_summarise([each for each in scores if each.suite == suite]) for suite in suites)
-        return cls(first_seed, summaries, tuple(score for score in scores if score.grade is not Grade.RIGHT))
+        failures = tuple(score for score in scores if score.grade is not Grade.RIGHT)
+        return cls(first_seed, summaries, failures, learned)
 
     def as_json(self) -> dict[str, object]:
         return {"version": 1, "suite_version": VERSION, **asdict(self)}
@@ -142,6 +149,7 @@ class MotionReport:
             for each in self.summaries
         ]
         lines = [f"# Motion suites, version {VERSION}, seeds from {self.first_seed}", ""]
+        lines += [f"With learned pick {self.learned}.", ""] if self.learned else []
         lines += table(["Suite", "Right", "Missed", "Wrong", "Median arm time"], rows)
         if self.failures:
             lines += ["", "## Failures", ""]
