@@ -12,8 +12,8 @@ from typing import Any, TypeVar
 import click
 
 from app.cli.alfworld import alfworld
-from app.cli.reports import Report, check_writable, jobs_option, out_option, publish
 from app.cli.learn import learned_pick
+from app.cli.reports import Report, check_writable, jobs_option, out_option, publish
 from app.cli.shared import (
     json_option,
     perception_option,
