@@ -35,9 +35,9 @@ class House:
 
     def learn(self, command: Command, reading: Reading, options: Options, step: int) -> None:
         self._record(command, reading.has_failed, step)
-        self._look_around(options, step)
         if reading.place in self.places:
             self._visit(reading.place, reading.things, step)
+        self._look_around(options, step)
 
     def _record(self, command: Command, has_failed: bool, step: int) -> None:
         if not command.target:
@@ -58,7 +58,7 @@ class House:
         for place in self.here:
             states = CLOSED if place in closed else OPEN if place in opened else _NOTHING
             self.memory.see(Seen(place, kind_of(place), states=states), step)
-            if self.memory.held is None and place not in closed:
+            if self.memory.held is None and place not in closed and self.memory[place].visited is None:
                 loose = [each.target for each in options.to("take") if each.other == place]
                 self._visit(place, [*loose, *self._lamps_on(place, options)], step)
 
