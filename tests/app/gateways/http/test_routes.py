@@ -22,13 +22,8 @@ async def test_a_command_is_followed_from_its_receipt_to_its_trace():
     desk = Harness()
     async with api_of(desk.companion) as api:
         assert (await api.call("/chat", 202, text=RED, id="a", wait=0)).keys() == {"id", "stage", "text"}
-        await desk.until_reaching()
-        assert (await api.call("/pause"))["status"] == "done"
-        work = await api.read("/tasks")
-        assert (work["tasks"][0]["origin"], work["commands"][0]["id"]) == ("http", "a")
-        await api.call("/resume")
         ended = await api.read("/chat/a?wait=50")
-        assert ended["status"] == "done"
+        assert ended["status"] == "done", ended["reply"]
         assert ended.keys() == {"id", "stage", *Turn.__annotations__}
         assert await api.call("/chat", text=RED, id="a") == ended
         assert await api.fault("/chat", 409, text="wave", id="a") == "id"
@@ -48,6 +43,10 @@ async def test_a_caller_can_withdraw_but_not_approve():
         await api.call("/chat", 202, text="pick up the glass", id="glass", wait=0)
         await api.call("/chat", 202, text=RED, id="red", wait=0)
         await desk.until(lambda: desk.all(Confirmation))
+        assert (await api.call("/pause"))["status"] == "done"
+        work = await api.read("/tasks")
+        assert (work["tasks"][0]["origin"], work["commands"][0]["id"]) == ("http", "glass")
+        assert (await api.call("/resume"))["status"] == "done"
         assert (await api.call("/chat", text="yes"))["status"] == "refused"
         assert (await api.call("/chat/red/cancel"))["status"] == "cancelled"
         await api.call("/cancel", all=True)
