@@ -26,7 +26,8 @@ _AMPLE = 0.04  # m of room for a jaw
 
 def squashed(stances: Array) -> Array:
     """Linear near the thing and logarithmic far from it, so that a network is precise where that counts."""
-    return np.arcsinh(stances / _UNITS)
+    numbers: Array = np.arcsinh(stances / _UNITS)
+    return numbers
 
 
 def unsquashed(numbers: Array) -> Array:
