@@ -108,7 +108,7 @@ class Companion:
         self._interpreter = Interpreter(playbook, arm.awareness, clock)
         self.checklist = Checklist(ChecklistStore(database), self._bulletin.publish)
         self._conversations = Conversations(self._bulletin)
-        self._steward = Steward(
+        self.steward = Steward(
             self.eyes,
             self.cameras,
             self._jobs,
@@ -119,8 +119,8 @@ class Companion:
             database,
             clock,
         )
-        self.duties = Duties(self._steward, arm, database, self._bulletin, clock)
-        self.watch = self._steward.watch
+        self.duties = Duties(self.steward, arm, database, self._bulletin, clock)
+        self.watch = self.steward.watch
         orders = Orders(self.duties, self.checklist, arm, clock)
         self._dispatcher = Dispatcher(arm, self._jobs, self._interpreter, orders, self.watch)
         self.bus = CommandBus(self, Ledger(database), self._bulletin, clock)
@@ -189,19 +189,19 @@ class Companion:
         the person at this machine may pass it. With a `picture`, the text is a question about that.
         """
         origin = Origin.VOICE if is_spoken else Origin.PERSON
-        with self._steward.conversing():
+        with self.steward.conversing():
             return await self.receive(
                 Command(text, plan_only, approve, picture=picture, origin=origin), conversation
             )
 
     def is_arm_job(self, text: str) -> bool:
-        return self._steward.is_arm_job(text)
+        return self.steward.is_arm_job(text)
 
     async def run_item(self, item_id: str) -> Turn | None:
         """Say a checklist item as a task. It is ticked once that is verified. None if the item is gone."""
         if (item := self.checklist.get(item_id)) is None:
             return None
-        with self._steward.conversing():
+        with self.steward.conversing():
             return await self.receive(Command(item.content, item_id=item_id), MAIN)
 
     def control_in(self, text: str, conversation: str) -> Control | None:
@@ -258,7 +258,7 @@ class Companion:
         talk.language = self.language
         job = self._jobs.launch(Reading(Command(title), request), talk.focus.begin(self._arm.desk), talk)
         try:
-            with self._steward.conversing():
+            with self.steward.conversing():
                 return await self._jobs.ending(job)
         except asyncio.CancelledError:
             self._jobs.cancel(job)
@@ -371,7 +371,7 @@ class Companion:
             if not self._jobs:
                 self._bulletin.publish(PreviewChanged(None))
             await self._arm.relocate(changed)
-            self._steward.note_moved_by_hand(thing_id)
+            self.steward.note_moved_by_hand(thing_id)
         self._bulletin.publish(DeskChanged(self.desk))  # also if it is back where it was
 
     async def set_desk(self, things: Sequence[Thing] | Desk) -> None:
@@ -380,7 +380,7 @@ class Companion:
         self._forget_desk()
         home = self._arm.kinematics.home
         await self._arm.set_desk(things if isinstance(things, Desk) else Desk(tuple(things), home, home))
-        self._steward.note_new_desk()
+        self.steward.note_new_desk()
 
     def _forget_desk(self) -> None:
         for conversation in self._conversations.values():
@@ -407,7 +407,7 @@ class Companion:
         self._real_speed = settings.real_arm.speed
         self._choose_speed()
         self.cameras.configure(settings.camera)
-        self._steward.configure(settings)
+        self.steward.configure(settings)
         self.eyes.rests_when_idle = settings.quiet.pause_watching
 
     async def close(self, *, park_arm: bool = True) -> None:
@@ -450,7 +450,7 @@ class Companion:
         self.memory.follow_arm()
         self.cameras.follow_arm()
         self._forget_desk()
-        self._steward.note_new_desk()
+        self.steward.note_new_desk()
         self._on_arm_change()
 
     def _on_arm_change(self) -> None:
@@ -460,7 +460,7 @@ class Companion:
             self._bulletin.publish(DeskChanged(self.desk))
         if self.selected is not None:
             self.select(self.selected)  # the camera may have lost it, or have been told its name
-        self._steward.note_observation()
+        self.steward.note_observation()
         self._update_activity()
 
     def _update_activity(self) -> None:

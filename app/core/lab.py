@@ -186,6 +186,11 @@ class Lab:
             things = await asyncio.to_thread(load_scene, source, seed=seed)
             await self._lay_out(Setup(source, things, seed))
 
+    def note_laid_out(self, setup: Setup) -> None:
+        """A gateway has put this on the desk."""
+        self.setup = setup
+        self._on_change()
+
     async def save(self, path: Path) -> None:
         """Write the desk as it is now. Raises SceneError."""
         scene = await asyncio.to_thread(dump_scene, self._companion.desk.things)

@@ -18,6 +18,7 @@ from app.storage.settings import Settings
 from robot.phrase import Phrase
 
 if TYPE_CHECKING:
+    from app.gateways.http.window import Window
     from app.gateways.openclaw.service import OpenClaw
 
 log = logging.getLogger(__name__)
@@ -55,6 +56,7 @@ class Gateways:
         self.on_change: Callable[[], None] = lambda: None  # of the standings
         # A front end puts its own here, which saves the settings, applies them and calls `configure`.
         self.change_settings: Callable[[Settings], None] = self.configure
+        self.window: Window | None = None
         self._companion = companion
         self._slots = {name: _Slot(name, self._make, partial(self._note, name)) for name in KINDS}
         self._openclaw: OpenClaw | None = None

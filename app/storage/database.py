@@ -125,6 +125,21 @@ class Database:
             self._connection.execute("BEGIN IMMEDIATE")
             yield
 
+    @contextmanager
+    def unhurried(self, is_wanted: bool = True) -> Iterator[None]:
+        """Writes inside do not wait for the disk, so a flood of them cannot stall the loop.
+
+        They outlast a crash. A power cut may undo the last of them, but damages nothing.
+        """
+        with self._lock:
+            if is_wanted:
+                self.execute("PRAGMA synchronous = NORMAL")
+            try:
+                yield
+            finally:
+                if is_wanted:
+                    self.execute("PRAGMA synchronous = FULL")
+
     def outside_changes(self) -> int:
         """A number that changes whenever another process has written."""
         return int(self.execute("PRAGMA data_version")[0][0])

@@ -41,4 +41,5 @@ class Ledger:
 
     def end(self, origin: Origin, command_id: str, turn: Turn) -> None:
         update = "UPDATE commands SET turn = ? WHERE origin = ? AND id = ?"
-        self._database.execute(update, encode(turn), origin.value, command_id)
+        with self._database.unhurried():  # it is the beginning that keeps a command from running twice
+            self._database.execute(update, encode(turn), origin.value, command_id)

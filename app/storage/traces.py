@@ -8,6 +8,7 @@ from functools import cache
 
 from pydantic import TypeAdapter
 
+from app.core.origin import is_a_gateways
 from app.core.trace import Trace
 from app.storage.database import Database, StorageError
 
@@ -39,6 +40,10 @@ class TraceStore:
 
     def save(self, trace: Trace) -> Trace:
         """Add or update. A new trace comes back with its id."""
+        with self._database.unhurried(is_a_gateways(trace.conversation)):
+            return self._write(trace)
+
+    def _write(self, trace: Trace) -> Trace:
         body, runner = _format().dump_json(trace).decode(), os.getpid() if trace.status is None else 0
         if trace.id:
             self._database.execute(

@@ -15,6 +15,7 @@ from app.core.assembly import choose_models, live_companion
 from app.core.events import DeskChanged, Event
 from app.core.lab import Setup
 from app.extras.catalogue import VOICE
+from app.gateways.http.window import Window
 from app.storage import paths
 from app.storage.database import StorageError
 from app.ui.arm.wiring import ArmWiring
@@ -83,6 +84,7 @@ class Session(QObject):
         self.extras = ExtrasPage(self.appearance)
         self.voice = VoiceWiring(*parts, self.modes, self.extras.installations[VOICE])
         self.connections = ConnectionsWiring(*parts)
+        self.connections.gateways.window = Window(self.modes.switcher.set_mode, self._lab.lab.note_laid_out)
         self.skills = SkillsWiring(self.companion, self.appearance)
         self.window.settings_dialog.add_page("skills.title", "hand", self.skills.page, scrolls=True)
         self.window.settings_dialog.add_page("extras.title", "download", self.extras, scrolls=True)

@@ -20,6 +20,7 @@ DRIFT = 0.002  # m by which the desk may differ from the one that was rehearsed
 TWIST = math.radians(4)
 GRIP_DRIFT = 0.02  # rad; jaws that stop wider than was rehearsed would not be opened enough to let go
 DISTURBANCE = 0.008  # m; a thing that shifts this far during a motion has been moved by someone
+_IN_PLACE = 0.15  # rad that the arm may move while its jaws close
 ARRIVED = 0.06  # rad between a joint and its target
 
 
@@ -53,7 +54,10 @@ async def carry_out(step: Step, arm: ArmLink, is_called_off: Callable[[], bool])
     setbacks: list[Setback] = []
 
     def should_brake(motion: Motion, start: Desk, desk: Desk) -> bool:
-        if setback := Setback(None) if is_called_off() else _surprise(step, motion, start, desk):
+        # Jaws that stopped half-way would hold a thing too loosely to carry it. Stop still halts them.
+        is_under_way = desk is not start and desk.targets != motion.end
+        is_unwanted = is_called_off() and not (is_under_way and _is_grip(step, motion))
+        if setback := Setback(None) if is_unwanted else _surprise(step, motion, start, desk):
             setbacks.append(setback)
         return bool(setbacks)
 
@@ -65,6 +69,12 @@ async def carry_out(step: Step, arm: ArmLink, is_called_off: Callable[[], bool])
         if not has_finished or should_brake(motion, start, arm.desk):
             return setbacks[0] if setbacks else Setback(None)
     return _verify(step, await arm.examine(step.action.concerns, is_called_off))
+
+
+def _is_grip(step: Step, motion: Motion) -> bool:
+    """Whether it only closes or opens the jaws on a thing."""
+    stays_put = math.dist(motion.targets[0][:-1], motion.end[:-1]) < _IN_PLACE
+    return step.action.thing is not None and motion.moves_gripper and stays_put
 
 
 def _surprise(step: Step, motion: Motion, start: Desk, desk: Desk) -> Setback | None:

@@ -33,7 +33,7 @@ class Context:
         webhook_url: str,
     ) -> None:
         self.companion, self.gateways, self.loop = companion, gateways, loop
-        self.steward = companion._steward
+        self.steward = companion.steward
         self.feed = Feed(companion)
         self.webhook = Webhook(webhook_url) if webhook_url else None
         self.talk = OutsideTalk(self.steward, companion.clock)
@@ -42,7 +42,7 @@ class Context:
 
     @property
     def window(self) -> Window | None:
-        return getattr(self.gateways, "window", None)
+        return self.gateways.window
 
     @property
     def is_closed(self) -> bool:
