@@ -133,3 +133,17 @@ async def test_a_task_answers_in_its_own_language_whatever_is_asked_meanwhile():
     await desk.until_reaching()
     assert "蓝色方块" in (await desk.say("蓝色方块在哪里？")).reply
     assert (await task).reply == "I put the red cube in the gray box."
+
+
+@in_a_loop
+async def test_a_pause_while_the_jaws_close_leaves_a_grip_that_holds():
+    for ticks in (19, 22, 25):
+        desk = Harness()
+        task = desk.begin("put the red cube in the box")
+        await desk.until_reaching()
+        when = desk.arm.ticks + ticks
+        await desk.until(lambda: desk.arm.ticks >= when)  # noqa: B023
+        desk.companion.pause()
+        await desk.until(lambda: desk.companion.tasks[0].progress == "paused")  # noqa: B023
+        desk.companion.resume()
+        assert (await task).reply == "I put the red cube in the gray box."

@@ -70,5 +70,5 @@ async def test_http_is_turned_on_and_its_task_is_shown_and_put_to_the_person():
         assert (await reply).json()["status"] == "cancelled"
 
         request["json"] = {"scene": "stacks"}
-        loaded = await asyncio.to_thread(httpx2.post, f"http://127.0.0.1:{port}/scenes/load", **request)
+        loaded = await asyncio.to_thread(httpx2.post, f"http://127.0.0.1:{port}/scenes", **request)
         assert (loaded.status_code, window.desk_panel.title.text()) == (200, "Stacks")

@@ -63,7 +63,7 @@ async def test_a_client_puts_the_cube_in_the_box_and_reads_why_the_rest_was_not_
         assert (result.is_error, result.structured_content["status"]) == (False, "done")
         for arguments, status, words in [
             ({**RED, "thing": "black_blade"}, "refused", "hazardous"),
-            (GLASS, "cancelled", "no window"),
+            (GLASS, "cancelled", "nowhere to ask"),
             ({**RED, "thing": "cube"}, "not_understood", "blue_cube"),
             ({**RED, "relation": 7}, "not_understood", "relation"),
         ]:
