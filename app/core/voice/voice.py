@@ -58,7 +58,7 @@ class Voice:
         old, self._settings = self._settings, settings
         if _source_of(settings) != _source_of(old):
             self._drop_hearings()
-            self.rest()
+            self._start(self._recognizer.close())
             self._recognizer = _recognizer_for(settings)
         if not (settings.voice.enabled and settings.voice.auto_send):
             self.keep_draft()
@@ -110,7 +110,8 @@ class Voice:
 
     def rest(self) -> None:
         """End the worker, which holds the files of the optional part and of the model open."""
-        self._start(self._recognizer.close())
+        if isinstance(self._recognizer, LocalRecognizer):
+            self._start(self._recognizer.close())
 
     async def close(self) -> None:
         self._unsubscribe()

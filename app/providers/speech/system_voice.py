@@ -7,6 +7,7 @@ import re
 import shutil
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 from app.extras.child import Child, Exit, read_lines
 from app.providers.speech.recognizer import SpeechError
@@ -16,6 +17,7 @@ _LOCALES = {Language.ENGLISH: "en", Language.CHINESE: "zh_CN"}
 _ESPEAK_VOICES = {Language.ENGLISH: "en-us", Language.CHINESE: "cmn-latn-pinyin"}
 _MAC_VOICE = re.compile(r"(.+?)\s+([a-z]{2,3}_\w+)\s+#")
 _MAC_FAVOURITES = ("Samantha", "Daniel", "Tingting", "Ting-Ting")  # the list begins with novelty voices
+_PATIENCE = 5.0  # s for cutting speech off
 _NO_SUCH_VOICE = 3  # the exit status of the script below
 _POWERSHELL = (
     "Add-Type -AssemblyName System.Speech; $s = New-Object System.Speech.Synthesis.SpeechSynthesizer; "
@@ -34,12 +36,7 @@ async def speak(text: str, language: Language) -> None:
     line = _COMMAND_MARKS.sub(" ", text).encode(errors="replace") + b"\n"
     ending = Exit(None)
     for command in await _commands(language):
-        try:
-            ending, _ = await _run(command, line)
-        except asyncio.CancelledError:
-            if command[0] == "spd-say":  # its server would finish the sentence
-                await _run(["spd-say", "--stop"])
-            raise
+        ending, _ = await _run(command, line)
         if ending.status == 0:
             return
     if sys.platform == "linux" or ending.status not in (None, _NO_SUCH_VOICE):
@@ -78,6 +75,12 @@ async def _run(command: Sequence[str], given: bytes = b"") -> tuple[Exit, list[s
     try:
         while not isinstance(line := await child.receive(), Exit):
             lines.append(line)
+    except asyncio.CancelledError:
+        # Its server would speak on, and cancels only for clients that are still there.
+        if command[0] == "spd-say" and given:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(_run(["spd-say", "--cancel"]), _PATIENCE)
+        raise
     finally:
         await child.end()
     return line, lines

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QEvent, QObject, QRectF, Qt, QTimer, QVariantAnimation, Signal
+from PySide6.QtCore import QEvent, QObject, QPoint, QRectF, Qt, QTimer, QVariantAnimation, Signal
 from PySide6.QtGui import (
     QAccessible,
     QAccessibleAnnouncementEvent,
@@ -10,7 +10,6 @@ from PySide6.QtGui import (
     QGuiApplication,
     QHideEvent,
     QKeyEvent,
-    QMouseEvent,
     QPainter,
     QPaintEvent,
     QPen,
@@ -29,7 +28,7 @@ TALK_KEY = Qt.Key.Key_F8  # Ctrl+Space and its kin belong to input methods
 
 _STEPS = 100
 _REMARK_MS = 5000
-_BAR_WIDTH = 64  # px
+_BAR_WIDTH = 56  # px
 _RING_INSET = 4.5  # px
 _FULL_CIRCLE, _BOTTOM = 360 * 16, 270 * 16  # in Qt's sixteenths of a degree
 
@@ -61,18 +60,11 @@ class TalkButton(IconButton):
                 painter.setPen(QPen(QColor(self._appearance.palette.on_stop), 2, c=Qt.PenCapStyle.RoundCap))
                 painter.drawArc(ring, _BOTTOM - sweep // 2, sweep)
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+    def hitButton(self, point: QPoint) -> bool:
         """A hand that drifts off the button is still holding it."""
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        super().mouseReleaseEvent(event)
-        if event.button() == Qt.MouseButton.LeftButton:
-            self._let_go()
+        return self.isDown() or super().hitButton(point)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._let_go()
-
-    def _let_go(self) -> None:
         if self.isDown():
             self.setDown(False)
             self.released.emit()

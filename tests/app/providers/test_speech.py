@@ -79,7 +79,7 @@ async def test_speech_goes_to_a_program_that_works_and_is_cut_off(tmp_path, monk
     await speak("!-!SET\n--help [[volm 0]]", Language.ENGLISH)
     assert (tmp_path / "said").read_text() == "SET --help volm 0\n"
 
-    install("spd-say", 'if [ "$1" = --stop ]; then : > stopped; else : > began; /bin/sleep 600; fi')
+    install("spd-say", 'if [ "$1" = --cancel ]; then : > stopped; else : > began; /bin/sleep 600; fi')
     speech = asyncio.create_task(speak("hello", Language.ENGLISH))
     while not (tmp_path / "began").exists():  # noqa: ASYNC110 - another process is waited for
         await asyncio.sleep(0.002)
