@@ -12,7 +12,7 @@ from scheduler.triggers import Cron, Every, FileChange, Once, ProcessEnd
 from tests.app.ui.helpers import choose, click, enter, until
 from tests.clock import Calendar
 
-BUILT_IN = ["Checklist reminders", "Heartbeat"]
+BUILT_IN = ["Checklist reminders", "Heartbeat", "Learning to pick"]
 
 
 def titles(scene):
