@@ -35,5 +35,6 @@ class ExtraError(Exception):
 
 VOICE = Extra("voice", ("faster-whisper>=1.2,<2", "huggingface-hub>=1"), "faster_whisper", 400)
 ALFWORLD = Extra("alfworld", ("alfworld>=0.4.2,<0.5",), "alfworld", 320)
+EXPORT = Extra("export", ("av>=15", "numpy>=2", "pyarrow>=21"), "pyarrow", 400)
 
-EXTRAS = {extra.name: extra for extra in (VOICE, ALFWORLD)}
+EXTRAS = {extra.name: extra for extra in (VOICE, EXPORT, ALFWORLD)}
