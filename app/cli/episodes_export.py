@@ -1,0 +1,143 @@
+"""`deskhand episodes export`: write the recorded episodes as a LeRobot data set."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Mapping
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from app.cli.shared import NOT_FULFILLED, json_option, print_json
+
+if TYPE_CHECKING:
+    from app.core.exporting.export import Report
+    from robot.episodes.export.options import Options
+    from robot.phrase import Phrase
+
+_LEAST_SIDE, _MOST_SIDE = 16, 2048  # px
+
+
+def _size(context: click.Context, parameter: click.Parameter, text: str) -> tuple[int, int]:
+    from robot.phrase import Phrase
+
+    if match := re.fullmatch(r"(\d{1,4})[xX×](\d{1,4})", text):
+        size = int(match[1]), int(match[2])
+        if all(side in range(_LEAST_SIDE, _MOST_SIDE + 1, 2) for side in size):
+            return size
+    raise click.BadParameter(_words(Phrase("export.error.bad_size", least=_LEAST_SIDE, most=_MOST_SIDE)))
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.option("--id", "ids", metavar="ID", multiple=True, help="Only ids that begin so. May be repeated.")
+@click.option("--starred", is_flag=True, help="Only starred episodes.")
+@click.option("--successes", is_flag=True, help="Only tasks that were done, or skills that went well.")
+@click.option("--arm", type=click.Choice(["any", "real", "simulated"]), default="any", help="Only this kind.")
+@click.option("--skills", is_flag=True, help="An episode for each skill, with its label as the task.")
+@click.option("--no-video", is_flag=True, help="Joints alone, which is far quicker.")
+@click.option("--size", metavar="WxH", default="320x240", show_default=True, callback=_size, help="Of video.")
+@click.option("--fps", type=click.IntRange(1, 50), default=30, show_default=True, help="Frames a second.")
+@click.option(
+    "--unit",
+    type=click.Choice(["degrees", "range"]),
+    default="degrees",
+    show_default=True,
+    help="Of the arm's joints; range is -100..100. The gripper is always 0..100.",
+)
+@click.option("--overwrite", is_flag=True, help="Replace the data set in DIR. Nothing else is ever replaced.")
+@json_option
+def export(
+    folder: Path,
+    ids: tuple[str, ...],
+    starred: bool,
+    successes: bool,
+    arm: str,
+    skills: bool,
+    no_video: bool,
+    size: tuple[int, int],
+    fps: int,
+    unit: str,
+    overwrite: bool,
+    as_json: bool,
+) -> int:
+    """Write the episodes to DIR as a LeRobotDataset v3.0. Ctrl+C leaves nothing behind."""
+    import asyncio
+
+    from app.core.exporting.export import NothingToExportError
+    from robot.arm.hardware.units import Unit
+    from robot.episodes.export.options import Arm, BadRequestError, ExportError, Options
+
+    options = Options(
+        ids=ids,
+        starred_only=starred,
+        successes_only=successes,
+        arm=Arm(arm),
+        by_skill=skills,
+        size=None if no_video else size,
+        rate=fps,
+        unit=Unit(unit),
+        overwrite=overwrite,
+    )
+    try:
+        report = asyncio.run(_export(folder, options))
+    except asyncio.CancelledError:
+        raise click.Abort from None
+    except BadRequestError as error:
+        raise click.ClickException(_words(error.reason)) from None
+    except ExportError as error:
+        skipped = _name_skipped(error.skipped if isinstance(error, NothingToExportError) else {})
+        click.echo(f"deskhand: {_words(error.reason)}", err=True)
+        if as_json:
+            print_json({"episodes": 0, "frames": 0, "skipped": skipped, "error": _words(error.reason)})
+        return NOT_FULFILLED
+
+    skipped, notes = _name_skipped(report.skipped), [_words(note) for note in report.notes]
+    if as_json:
+        totals = {"episodes": report.episodes, "frames": report.frames, "tasks": report.tasks}
+        layout = {"fps": fps, "unit": unit, "cameras": report.cameras}
+        print_json({"folder": str(report.folder), **totals, **layout, "skipped": skipped, "notes": notes})
+    else:
+        click.echo("\n".join([_words(report.headline), *notes]))
+    return 0
+
+
+async def _export(folder: Path, options: Options) -> Report:
+    import asyncio
+    import signal
+
+    from app.core.exporting import export as exporting
+    from app.storage.paths import data_folder
+    from robot.phrase import Phrase
+
+    if task := asyncio.current_task():
+        with suppress(NotImplementedError):  # on Windows
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+    label = _words(Phrase("export.progress"))
+    bar = click.progressbar(length=100, label=label, file=sys.stderr, hidden=not sys.stderr.isatty())
+    with ExitStack() as stack:
+
+        def show(fraction: float) -> None:
+            if not bar.entered:  # a refusal comes before any progress, and stays one line
+                stack.enter_context(bar)
+            bar.update(int(100 * fraction) - bar.pos)
+
+        return await exporting.export(data_folder() / "episodes", folder, options, show)
+
+
+def _name_skipped(skipped: Mapping[str, Phrase]) -> list[dict[str, str]]:
+    """Says each on standard error, and gives them for JSON."""
+    from robot.phrase import Phrase
+
+    for why in skipped.values():
+        click.echo(f"deskhand: {_words(Phrase('export.skipped', why=why))}", err=True)
+    return [{"id": name, "why": _words(why)} for name, why in skipped.items()]
+
+
+def _words(phrase: Phrase) -> str:
+    from app.core.wording import Wording, terminal_language
+
+    return Wording(terminal_language()).say(phrase)

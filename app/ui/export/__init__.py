@@ -1,0 +1,1 @@
+"""The dialog that exports episodes for LeRobot."""

@@ -1,0 +1,49 @@
+"""What an export can be asked for, and how it says no."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from robot.arm.hardware.units import Unit
+from robot.phrase import Phrase
+
+Size = tuple[int, int]  # width and height; H.264 needs both to be even
+
+USUAL_RATE = 30  # frames a second, as LeRobot records; it merges only data sets of one rate
+USUAL_SIZE = (320, 240)
+
+
+class Arm(StrEnum):
+    ANY = "any"
+    REAL = "real"
+    SIMULATED = "simulated"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    ids: tuple[str, ...] = ()  # or their beginnings; none means all
+    starred_only: bool = False
+    successes_only: bool = False
+    arm: Arm = Arm.ANY
+    by_skill: bool = False
+    size: Size | None = USUAL_SIZE  # None for no video
+    rate: int = USUAL_RATE
+    unit: Unit = Unit.DEGREES
+    overwrite: bool = False
+
+
+class ExportError(Exception):
+    """Nothing was written."""
+
+    def __init__(self, reason: Phrase) -> None:
+        super().__init__(reason.key, dict(reason.values))
+        self.reason = reason
+
+
+class BadRequestError(ExportError):
+    """The folder or an id cannot be used."""
+
+
+class OccupiedError(BadRequestError):
+    """The folder holds a data set, which `overwrite` would replace."""
