@@ -24,7 +24,7 @@ TABS = {
     "duties": "Ctrl+U",
     "watching": "Ctrl+I",
     "timeline": "Ctrl+T",
-    "memory": "Ctrl+Y",
+    "memory": "Ctrl+Shift+M",
     "lab": "Ctrl+E",
     "arm": "Ctrl+J",
 }
