@@ -10,11 +10,14 @@ from pathlib import Path
 import click
 
 from app.cli.shared import open_database, print_json, read_scene, read_settings, writing_to
-from app.core.assembly import choose_models, headless_companion
+from app.core.assembly import choose_models, headless_companion, record_episodes
 from app.core.turn import Turn
+from app.core.wording import Wording, terminal_language
 from app.core.wording import Wording, terminal_language
 from app.storage.database import Database
 from robot.arm.local import LocalArm
+from robot.episodes.episode import Source
+from robot.phrase import Phrase
 from robot.tasks.outcome import Status
 
 
@@ -37,6 +40,8 @@ def run_turns(
     async def converse(database: Database) -> list[Turn]:
         companion = headless_companion(arm, database, by_camera=by_camera)
         choose_models(companion, settings)
+        record_episodes(companion, settings, Source.DO)
+        companion.episodes.on_complaint = _warn
         companion.watch.configure(settings)  # what is excluded stays hidden from a question
         turns = [await companion.say(text, plan_only=plan_only, approve=approve) for text in texts]
         await companion.close(park_arm=False)
@@ -55,6 +60,10 @@ def run_turns(
         for turn in turns:
             _print(turn)
     return turns
+
+
+def _warn(phrase: Phrase) -> None:
+    click.echo(f"deskhand: {Wording(terminal_language()).say(phrase)}", err=True)
 
 
 def _print(turn: Turn) -> None:

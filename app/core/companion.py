@@ -22,6 +22,7 @@ from app.core.dispatcher import Dispatcher, acknowledge
 from app.core.duties.duties import Duties
 from app.core.duties.orders import Orders
 from app.core.duties.steward import Steward
+from app.core.episodes.recorder import Recorder
 from app.core.events import (
     Activity,
     ActivityChanged,
@@ -93,14 +94,16 @@ class Companion:
             self._body, self.eyes, CalibrationStore(database), self._bulletin, clock, is_private=is_private
         )
         self.cameras = Cameras(self._body, self.eyes, self.calibration, self._bulletin, clock)
-        self._bench = bench = Bench(arm, arm.awareness, TaskStack(), clock, self._update_activity)
+        stack = TaskStack()
+        self.episodes = Recorder(body, arm, stack, self.cameras, self._bulletin, clock)
+        self._bench = bench = Bench(arm, arm.awareness, stack, clock, self._update_activity, self.episodes)
         bench.true_desk = lambda: body.desk if body.is_simulated else None
         self.memory = Remembering(self.eyes, None if is_private else database, self._bulletin, clock)
         self._jobs = Jobs(bench, self._bulletin, self._traces, playbook, is_private=is_private)
         self.learning = Learning(database, self._bulletin)
         bench.picker = self.learning.picker
         self.manual = ManualControl(arm, bench.stack, clock, database, self._bulletin)
-        self.manual.on_change = self._update_activity
+        self.manual.on_change, self.manual.as_episode = self._update_activity, self.episodes.by_hand
         household = Household(self._finish_all, self._park, self._on_other_arm)
         self.real_arm = RealArm(body, bench, household, database, self._bulletin)
         self._simulated_speed, self._real_speed = body.speed, RealArmSettings().speed  # rad/s
@@ -407,6 +410,7 @@ class Companion:
         self._real_speed = settings.real_arm.speed
         self._choose_speed()
         self.cameras.configure(settings.camera)
+        self.episodes.configure(settings.episodes)
         self.steward.configure(settings)
         self.eyes.rests_when_idle = settings.quiet.pause_watching
 
@@ -427,6 +431,7 @@ class Companion:
         finally:
             self.memory.close()
             await self.manual.close()
+            await self.episodes.close()
             self.cameras.close()
             await self.eyes.close()
             self.calibration.surveyor.close()

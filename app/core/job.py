@@ -11,13 +11,16 @@ from dataclasses import dataclass, replace
 from app.core.card import Card, label_of, preview_of
 from app.core.clock import Clock
 from app.core.conversation import Conversation, Reading
+from app.core.episodes.recorder import Recorder
+from app.core.episodes.take import Take
 from app.core.events import Confirmation, ConfirmationClosed, PreviewChanged, Progress, TaskCard
 from app.core.origin import Origin
 from app.core.trace import Phase, Trace
 from app.core.tracer import Tracer
 from app.core.turn import PlannedStep, Reader, Turn
-from app.core.wording import Wording
+from app.core.wording import Wording, as_plain_text
 from robot.arm.link import ArmLink
+from robot.episodes.episode import EventKind, Source
 from robot.language.naming import name_of
 from robot.language.paraphrase import paraphrase
 from robot.phrase import Phrase
@@ -50,6 +53,7 @@ class Bench:
     stack: TaskStack
     clock: Clock
     on_progress: Callable[[], None]
+    episodes: Recorder
     caution: Phrase | None = None  # a reason to ask before any task moves the arm, until one is approved
     can_ask: bool = False  # a front end puts the confirmations of gateways' tasks to the person
     is_trusted: Callable[[Origin], bool] = lambda origin: False  # to move a real arm unasked
@@ -70,6 +74,7 @@ class Job:
         self._bench, self._bulletin = bench, conversation.bulletin
         self._wording = Wording(conversation.language, desk)
         self._true_desk = bench.true_desk()
+        self._take = Take(command.text, Source.DUTY if errand else command.origin, self._wording)
         self._first_plan: tuple[PlannedStep, ...] | None = None
         self._answering, self._language = command.text, conversation.language
         self._turn: asyncio.Future[Turn] = asyncio.Future()
@@ -119,6 +124,8 @@ class Job:
     async def run(self) -> None:
         if self.task.needs_arm:
             self.card.show()
+        if self.task.needs_arm and not self.reading.command.plan_only:
+            self._bench.episodes.expect(self.ticket, self._take)
         try:
             await self.task.run()
         except Exception:
@@ -138,6 +145,7 @@ class Job:
             self.card.show(ending)
         question = task.question
         turn = self._reply(self.conversation.choices_for(question, self._bench.arm.desk) if question else ())
+        self._bench.episodes.finish(self.ticket, turn.status, as_plain_text(turn.reply))
         trace = self.tracer.so_far()
         desk = task.first_desk or trace.desk
         request = standing_alone(task.request, task.goals, desk, task.focus)
@@ -179,6 +187,7 @@ class Job:
         self._bench.on_progress()
 
     def took_arm(self, *, had_to_wait: bool) -> None:
+        self._bench.episodes.took_arm()
         if had_to_wait:
             self.tracer.note(Phase.WAITING, Phrase("trace.waited"))
 
@@ -212,12 +221,16 @@ class Job:
     def judged(self, step: Step, verdict: Verdict) -> None:
         phrase = Phrase(f"trace.verdict.{verdict.level.name.lower()}", step=label_of(step))
         self.tracer.note(Phase.VERDICT, phrase, went_well=verdict.level is not Level.REFUSE)
+        if verdict.level is Level.REFUSE:
+            self._take.note(EventKind.REFUSAL, step.action.skill, verdict.reason or phrase)
 
     def began(self, step: Step) -> None:
+        self._take.began(step.action)
         self.card.mark(step, Progress.RUNNING)
         self.card.show(Progress.RUNNING)
 
     def ended(self, step: Step, setback: Setback | None) -> None:
+        self._take.ended(setback)
         if setback is None:
             self.tracer.note(Phase.STEP, label_of(step))
             self.card.mark(step, Progress.DONE)
@@ -242,6 +255,7 @@ class Job:
         if why_not is None:
             self._bench.caution = None
         self.tracer.note(Phase.CONFIRMATION, why_not or Phrase("trace.approved"), went_well=why_not is None)
+        self._take.note(EventKind.APPROVAL, "denied" if why_not else "given", *reasons)
         return why_not
 
     async def _ask(self, steps: tuple[Step, ...], reasons: tuple[Phrase, ...]) -> Phrase | None:

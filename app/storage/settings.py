@@ -10,6 +10,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from app.cameras.identity import SIMULATED, WEBCAM, check_identity
+from app.storage.sections.episodes import EpisodeSettings
 from app.storage.sections.http import HttpSettings
 from app.storage.sections.inbox import InboxSettings
 from app.storage.sections.mcp import McpSettings
@@ -236,6 +237,7 @@ class Settings(Section):
     camera: CameraSettings = CameraSettings()
     desktop: DesktopSettings = DesktopSettings()
     voice: VoiceSettings = VoiceSettings()
+    episodes: EpisodeSettings = EpisodeSettings()
     inbox: InboxSettings = InboxSettings()
     http: HttpSettings = HttpSettings()
     mcp: McpSettings = McpSettings()

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Protocol
 from robot.arm.hardware.status import ArmStatus
 from robot.arm.kinematics import Kinematics
 from robot.arm.motion import Motion
+from robot.arm.samples import SampleListener
 from robot.phrase import Phrase
 from robot.safety.guard import Halt
 from robot.world.desk import Desk, Joints
@@ -16,7 +17,7 @@ from robot.world.resting import set_down
 from robot.world.things import Thing
 
 if TYPE_CHECKING:
-    from robot.arm.hardware.calibration import Connection
+    from robot.arm.hardware.calibration import ArmCalibration, Connection
 
 SETTLE_SECONDS = 2.0  # the longest wait for the desk to come to rest
 
@@ -70,6 +71,13 @@ class ArmLink(Protocol):
 
 class Body(ArmLink, Protocol):
     """A link whose other end can be changed from the simulated arm to a real one, and back."""
+
+    # Given each tick of an engaged arm, once and in order. A change applies from the next engagement.
+    on_samples: SampleListener | None
+
+    @property
+    def calibration(self) -> ArmCalibration | None:
+        """None in simulation."""
 
     @property
     def status(self) -> ArmStatus | None:

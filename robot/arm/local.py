@@ -11,6 +11,7 @@ from robot.arm.hardware.status import ArmStatus
 from robot.arm.kinematics import Kinematics
 from robot.arm.link import SETTLE_SECONDS, handed_over
 from robot.arm.motion import DEFAULT_SPEED, TICK, Motion
+from robot.arm.samples import SampleListener
 from robot.arm.simulation.physics import Mismatch, Simulation
 from robot.arm.station import Station
 from robot.phrase import Phrase
@@ -19,7 +20,7 @@ from robot.world.desk import Desk, Joints
 from robot.world.things import Thing
 
 if TYPE_CHECKING:
-    from robot.arm.hardware.calibration import Connection
+    from robot.arm.hardware.calibration import ArmCalibration, Connection
 
 _TICKS_PER_LOOK = 3
 
@@ -32,6 +33,7 @@ class LocalArm:
     ) -> None:
         self.speed = speed
         self.on_change: Callable[[], None] = lambda: None
+        self.on_samples: SampleListener | None = None
         self.after_tick: list[Callable[[], None]] = []
         self.ticks = 0
         self._mismatch = mismatch
@@ -40,6 +42,7 @@ class LocalArm:
     def _start(self, simulation: Simulation) -> None:
         self.simulation = simulation
         self._station = Station(simulation, self.speed)
+        self.calibration: ArmCalibration | None = None
         self.desk = simulation.look()
 
     @property
@@ -61,10 +64,13 @@ class LocalArm:
     @asynccontextmanager
     async def engaged(self) -> AsyncIterator[None]:
         self._station.control.guard.speed = self.speed
+        self._station.is_sampling = self.on_samples is not None
         try:
             yield
         finally:
             self._come_to_rest()
+            self._hand_over_samples()
+            self._station.is_sampling = False
 
     def _come_to_rest(self) -> None:
         """As the control process does with an arm that is let go of while it is being steered."""
@@ -108,7 +114,12 @@ class LocalArm:
         for observer in self.after_tick:
             observer()
 
+    def _hand_over_samples(self) -> None:
+        if self._station.is_sampling and (samples := self._station.take_samples()) and self.on_samples:
+            self.on_samples(samples)
+
     def _observe(self) -> Desk:
+        self._hand_over_samples()
         self.desk = self._station.look()
         self.on_change()
         return self.desk
@@ -136,6 +147,7 @@ class LocalArm:
         self._station = Station.connected(
             connection, handed_over(self.desk, self.kinematics).things, self.speed
         )
+        self.calibration = connection.calibration
         if problem := self._station.link_problem:
             await self.disconnect()
         self._observe()

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from robot.arm.control import ControlLoop
 from robot.arm.hardware.status import ArmStatus
 from robot.arm.motion import DEFAULT_SPEED, Motion
+from robot.arm.samples import Sample, measurements_of
 from robot.arm.simulation.physics import Simulation
 from robot.phrase import Phrase
 from robot.safety.guard import Cause, Guard, Halt
@@ -26,7 +28,11 @@ class Station:
         self.rig = rig
         self.real = None if isinstance(rig, Simulation) else rig
         self.control = ControlLoop(rig if isinstance(rig, Simulation) else rig.servos, Guard(rig.arm, speed))
+        self.is_sampling = False
         self._is_arriving = False
+        self._samples: deque[Sample] = deque()
+        self._described: tuple[object, tuple[Thing, ...]] = (None, ())  # a simulation's model, and its things
+        self._held: str | None = None  # at the last look
 
     @classmethod
     def connected(
@@ -68,15 +74,34 @@ class Station:
 
     def tick(self) -> None:
         if self.real is None:
-            self.control.tick()
+            self._tick_control()
             return
         self.real.servos.poll()
         if (hindrance := self.real.servos.hindrance) is not None and self.is_moving:
             self.control.abandon(hindrance)
-        self.control.tick()
+        self._tick_control()
         self.real.follow_hand()
         if self.halt is not None or (not self.control.is_moving and self.real.is_at_rest):
             self._is_arriving = False
+
+    def _tick_control(self) -> None:
+        """A halted arm gives no samples, so they cannot pile up while the app is frozen."""
+        if not (self.is_sampling and (self.control.is_moving or self.halt is None)):
+            self.control.tick()
+        elif isinstance(rig := self.rig, Simulation):
+            if rig.model is not self._described[0]:
+                self._described = rig.model, self.look().things
+            measured = rig.data.qpos.tobytes()  # a whole look would cost a tenth of the tick
+            self.control.tick()
+            self._samples.append(Sample(measured, self._described[1], self._held, rig.targets))
+        else:
+            desk = rig.look()
+            self.control.tick()
+            self._samples.append(Sample(measurements_of(desk), desk.things, desk.held, rig.servos.targets))
+
+    def take_samples(self) -> list[Sample]:
+        """One for each tick while it `is_sampling`, each given once. Another thread may call it."""
+        return [self._samples.popleft() for _ in range(len(self._samples))]
 
     def reset(self) -> None:
         """Clear the latch. A real arm that still holds itself up is taken over where it is."""
@@ -93,4 +118,6 @@ class Station:
         return self.real.servos.switch_on() if is_on else self.real.servos.switch_off()
 
     def look(self) -> Desk:
-        return self.rig.look()
+        desk = self.rig.look()
+        self._held = desk.held
+        return desk

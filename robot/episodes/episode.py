@@ -35,6 +35,16 @@ class Outcome(StrEnum):
     CUT_SHORT = "cut_short"  # the recording ended early: a crash, or a disk that failed
 
 
+class Source(StrEnum):
+    """The origins of an episode, besides those that a command may have."""
+
+    DUTY = "duty"
+    TELEOPERATION = "teleoperation"
+    REPLAY = "replay"
+    DO = "do"
+    COLLECT = "collect"
+
+
 class EventKind(StrEnum):
     HALT = "halt"
     APPROVAL = "approval"

@@ -47,7 +47,7 @@ class NewerFormatError(EpisodeError):
 def episode_ids(root: Path) -> list[str]:
     """Of the finished episodes in a folder, the oldest first. Raises OSError."""
     try:
-        return sorted(filter(_ID.fullmatch, os.listdir(root)))
+        return sorted(filter(_ID.fullmatch, os.listdir(root)))  # noqa: PTH208  names alone are far quicker
     except FileNotFoundError:
         return []
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 import asyncio
 import logging
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 
 from app.core.bulletin import Bulletin
 from app.core.clock import Clock
@@ -20,6 +22,7 @@ from app.storage.poses import Kind, PoseStore
 from robot.arm.hardware.calibration import Connection
 from robot.arm.link import ArmLink
 from robot.arm.motion import Motion
+from robot.episodes.episode import Source
 from robot.manual.bounds import Bounds, RefusedError
 from robot.manual.jogging import shift_tip, turn_joint
 from robot.manual.recording import Recording, playback
@@ -43,6 +46,7 @@ class ManualControl:
     ) -> None:
         self.state = ManualState()
         self.on_change: Callable[[], None] = lambda: None  # called when `is_busy` may have changed
+        self.as_episode: Callable[[Source, str], AbstractContextManager[None]] = lambda *_: nullcontext()
         self._arm, self._clock, self._bulletin = arm, clock, bulletin
         self._listeners: list[Callable[[ManualState], None]] = []
         self._helm = Helm(arm, stack, self._publish)
@@ -134,7 +138,8 @@ class ManualControl:
             desk = await self._arm.look()
             approach, motion = await asyncio.to_thread(plan, desk)
             await self._helm.travel(approach, desk)
-            await self._helm.play(motion, desk, may_touch=True)
+            with self.as_episode(Source.REPLAY, name):
+                await self._helm.play(motion, desk, may_touch=True)
 
         return await self._helm.run(Running.REPLAY, work, name)
 
@@ -150,7 +155,8 @@ class ManualControl:
         A leader that is far from the follower is refused, and `state.offers_alignment` is set. With
         `align`, the follower first moves slowly to the leader's pose.
         """
-        spell = Teleoperation(self._arm, self._helm, self._clock, self._tell, self._publish)
+        as_episode = partial(self.as_episode, Source.TELEOPERATION, "")
+        spell = Teleoperation(self._arm, self._helm, self._clock, self._tell, self._publish, as_episode)
 
         async def work() -> None:
             self._teleoperation = spell

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import math
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 
 import numpy as np
 
@@ -39,12 +40,13 @@ class Teleoperation:
         clock: Clock,
         tell: Callable[[Phrase], None],
         on_change: Callable[[], None],
+        recording: Callable[[], AbstractContextManager[None]],
     ) -> None:
         self.state: LeaderState | None = None
         self.is_too_far = False  # it was refused for the gap between the arms
         self.has_begun = asyncio.Event()
         self._arm, self._helm, self._clock = arm, helm, clock
-        self._tell, self._on_change = tell, on_change
+        self._tell, self._on_change, self._recording = tell, on_change, recording
         self._steadier = Steadier(arm.kinematics.joint_names)
         self._misses = 0
         self._heard_at = self._shown_at = -math.inf
@@ -64,7 +66,9 @@ class Teleoperation:
         except BusError as error:
             raise RefusedError(Phrase("by_hand.leader.not_opened", why=error.reason)) from error
         try:
-            await self._follow(leader, await self._meet(leader, align))
+            bounds = await self._meet(leader, align)
+            with self._recording():
+                await self._follow(leader, bounds)
         except LinkError as error:
             raise RefusedError(Phrase("by_hand.leader.unplugged", port=leader.port)) from error
         finally:

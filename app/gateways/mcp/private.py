@@ -40,10 +40,11 @@ class PrivateDesk:
         async with self._making:
             if self._companion is None:
                 arm = await asyncio.to_thread(self._make_arm)
-                from app.core.assembly import choose_models, headless_companion
+                from app.core.assembly import choose_models, headless_companion, record_episodes
 
                 self._companion = headless_companion(arm, self._database)
                 choose_models(self._companion, self._settings)
+                record_episodes(self._companion, self._settings)
             return self._companion
 
     async def close(self) -> None:

@@ -18,6 +18,7 @@ from robot.arm.link import SETTLE_SECONDS, handed_over
 from robot.arm.motion import DEFAULT_SPEED, Motion
 from robot.arm.process import messages
 from robot.arm.process.messages import Order, Report, Setup
+from robot.arm.samples import SampleListener
 from robot.arm.so101 import So101
 from robot.arm.watchdog import PULSE_INTERVAL
 from robot.phrase import Phrase
@@ -26,7 +27,7 @@ from robot.world.desk import Desk, Joints
 from robot.world.things import Thing
 
 if TYPE_CHECKING:
-    from robot.arm.hardware.calibration import Connection
+    from robot.arm.hardware.calibration import ArmCalibration, Connection
 
 log = logging.getLogger(__name__)
 
@@ -44,6 +45,7 @@ class ProcessArm:
         self.kinematics, self.speed = So101(), speed
         self.status: ArmStatus | None = None
         self.on_change: Callable[[], None] = lambda: None
+        self.on_samples: SampleListener | None = None
         self.desk = Desk(tuple(things), self.kinematics.home, self.kinematics.home)
         self.halt: Halt | None = None
         self.report: Report | None = None  # the latest from the running process
@@ -59,13 +61,17 @@ class ProcessArm:
         return self._connection is None
 
     @property
+    def calibration(self) -> ArmCalibration | None:
+        return None if self._connection is None else self._connection.calibration
+
+    @property
     def pid(self) -> int | None:
         return None if self._process is None else self._process.pid
 
     @contextlib.asynccontextmanager
     async def engaged(self) -> AsyncIterator[None]:
         await self._start()
-        self._send(messages.Engage(self.speed))
+        self._send(messages.Engage(self.speed, wants_samples=self.on_samples is not None))
         # From the event loop, not from a thread: the pulse must stop when the Stop button stops working.
         pulse = asyncio.create_task(self._beat())
         try:
@@ -233,6 +239,8 @@ class ProcessArm:
             if report.orders_taken >= self._last_latch_order:
                 self.halt = report.halt
             self._news.set()
+            if report.samples and self.on_samples is not None:
+                self.on_samples(report.samples)
             self.on_change()
 
     def _lose(self, process: subprocess.Popen[bytes] | None) -> None:

@@ -9,6 +9,7 @@ from typing import IO, TYPE_CHECKING, Any
 
 from robot.arm.hardware.status import ArmStatus
 from robot.arm.motion import Motion
+from robot.arm.samples import Sample
 from robot.phrase import Phrase
 from robot.safety.guard import Halt
 from robot.world.desk import Desk, Joints
@@ -31,6 +32,7 @@ class Engage:
     """From now on the app must keep sending pulses."""
 
     speed: float  # rad/s
+    wants_samples: bool = False
 
 
 @dataclass(frozen=True)
@@ -100,6 +102,7 @@ class Report:
     is_at_rest: bool
     status: ArmStatus | None  # of a real arm
     problem: Phrase | None  # why its torque was last not switched, or else why it cannot be reached
+    samples: tuple[Sample, ...] = ()  # of every tick since the last report that was sent
 
 
 def send(pipe: IO[bytes], message: Setup | Order | Report) -> None:

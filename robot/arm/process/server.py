@@ -8,12 +8,14 @@ import queue
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import IO, Any
 
 from robot.arm.motion import TICK
 from robot.arm.process import messages
 from robot.arm.process.messages import Order, Report, Setup
+from robot.arm.samples import Sample
 from robot.arm.simulation.physics import Simulation
 from robot.arm.station import Station
 from robot.arm.watchdog import TwoClocks, Watchdog
@@ -25,9 +27,13 @@ _LAST_REPORT_WAIT = 0.5  # s
 
 
 class _Outbox:
-    """Sends from a thread and keeps only the newest report, so a frozen app cannot block control."""
+    """Sends from a thread and keeps only the newest report, so a frozen app cannot block control.
+
+    Samples join a report only as it is sent, so none is dropped with one.
+    """
 
     def __init__(self, pipe: IO[bytes]) -> None:
+        self.take_samples: Callable[[], list[Sample]] = list
         self._pipe = pipe
         self._reports: queue.SimpleQueue[Report | None] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._send_all, daemon=True)
@@ -41,7 +47,7 @@ class _Outbox:
     def _send_all(self) -> None:
         with contextlib.suppress(OSError):
             while (report := self._reports.get()) is not None:
-                messages.send(self._pipe, report)
+                messages.send(self._pipe, replace(report, samples=tuple(self.take_samples())))
 
     def close(self) -> None:
         self._reports.put(None)
@@ -56,6 +62,7 @@ class Server:
         self._watchdog = Watchdog(clock)
         self._clock = clock
         self._outbox = outbox
+        outbox.take_samples = station.take_samples
         self._orders_taken = 0
         self._ticks_owed = 0
         self._is_engaged = False
@@ -95,10 +102,10 @@ class Server:
                 self._control.stop(Halt(Cause.NO_PULSE))
             case messages.Engage():
                 self._control.guard.speed = order.speed
-                self._is_engaged = True
+                self._is_engaged, self._station.is_sampling = True, order.wants_samples
                 self._watchdog.arm()
             case messages.Disengage():
-                self._is_engaged = False
+                self._is_engaged = self._station.is_sampling = False
                 self._control.brake()
             case messages.Pulse():
                 self._watchdog.pulse()

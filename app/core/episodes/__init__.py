@@ -1,0 +1,1 @@
+"""Records every run of the arm as an episode, and makes demonstrations."""
