@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import sys
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
@@ -18,31 +17,35 @@ if TYPE_CHECKING:
     from robot.episodes.export.options import Options
     from robot.phrase import Phrase
 
-_LEAST_SIDE, _MOST_SIDE = 16, 2048  # px
+_SIDE = click.IntRange(32, 2048)  # px
 
 
-def _size(context: click.Context, parameter: click.Parameter, text: str) -> tuple[int, int]:
+def _even(context: click.Context, parameter: click.Parameter, side: int | None) -> int | None:
     from robot.phrase import Phrase
 
-    if match := re.fullmatch(r"(\d{1,4})[xX×](\d{1,4})", text):
-        size = int(match[1]), int(match[2])
-        if all(side in range(_LEAST_SIDE, _MOST_SIDE + 1, 2) for side in size):
-            return size
-    raise click.BadParameter(_words(Phrase("export.error.bad_size", least=_LEAST_SIDE, most=_MOST_SIDE)))
+    if side is not None and side % 2:
+        raise click.BadParameter(_words(Phrase("export.error.odd")))
+    return side
 
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
-@click.option("--id", "ids", metavar="ID", multiple=True, help="Only ids that begin so. May be repeated.")
+@click.option(
+    "--id", "ids", metavar="ID", multiple=True, help="Only ids that begin or end so. May be repeated."
+)
 @click.option("--starred", is_flag=True, help="Only starred episodes.")
 @click.option("--successes", is_flag=True, help="Only tasks that were done, or skills that went well.")
 @click.option("--arm", type=click.Choice(["any", "real", "simulated"]), default="any", help="Only this kind.")
 @click.option("--skills", is_flag=True, help="An episode for each skill, with its label as the task.")
 @click.option("--no-video", is_flag=True, help="Joints alone, which is far quicker.")
-@click.option("--size", metavar="WxH", default="320x240", show_default=True, callback=_size, help="Of video.")
+@click.option("--width", type=_SIDE, default=320, show_default=True, callback=_even, help="Of the video.")
+@click.option(
+    "--height", type=_SIDE, callback=_even, help="Stretch every camera to it; else each keeps its shape."
+)
 @click.option("--fps", type=click.IntRange(1, 50), default=30, show_default=True, help="Frames a second.")
 @click.option(
-    "--unit",
+    "--units",
+    "unit",
     type=click.Choice(["degrees", "range"]),
     default="degrees",
     show_default=True,
@@ -58,7 +61,8 @@ def export(
     arm: str,
     skills: bool,
     no_video: bool,
-    size: tuple[int, int],
+    width: int,
+    height: int | None,
     fps: int,
     unit: str,
     overwrite: bool,
@@ -77,7 +81,9 @@ def export(
         successes_only=successes,
         arm=Arm(arm),
         by_skill=skills,
-        size=None if no_video else size,
+        video=not no_video,
+        width=width,
+        height=height,
         rate=fps,
         unit=Unit(unit),
         overwrite=overwrite,
@@ -98,7 +104,7 @@ def export(
     skipped, notes = _name_skipped(report.skipped), [_words(note) for note in report.notes]
     if as_json:
         totals = {"episodes": report.episodes, "frames": report.frames, "tasks": report.tasks}
-        layout = {"fps": fps, "unit": unit, "cameras": report.cameras}
+        layout = {"fps": fps, "units": unit, "cameras": report.cameras}
         print_json({"folder": str(report.folder), **totals, **layout, "skipped": skipped, "notes": notes})
     else:
         click.echo("\n".join([_words(report.headline), *notes]))
@@ -110,7 +116,7 @@ async def _export(folder: Path, options: Options) -> Report:
     import signal
 
     from app.core.exporting import export as exporting
-    from app.storage.paths import data_folder
+    from app.storage.paths import episodes_folder
     from robot.phrase import Phrase
 
     if task := asyncio.current_task():
@@ -125,7 +131,7 @@ async def _export(folder: Path, options: Options) -> Report:
                 stack.enter_context(bar)
             bar.update(int(100 * fraction) - bar.pos)
 
-        return await exporting.export(data_folder() / "episodes", folder, options, show)
+        return await exporting.export(episodes_folder(), folder, options, show)
 
 
 def _name_skipped(skipped: Mapping[str, Phrase]) -> list[dict[str, str]]:

@@ -6,22 +6,26 @@ import asyncio
 import math
 from collections import deque
 from collections.abc import Callable
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, closing, suppress
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from app.core.exporting.filming import PATIENCE, Filming
 from app.extras.catalogue import EXPORT, ExtraError
-from app.extras.environment import python_for
+from app.extras.environment import Environment
+from app.extras.installation import Presence
 from app.extras.worker import SCRIPTS, ScriptError, ScriptWorker
+from app.storage.episodes import EpisodeStore
 from robot.arm.hardware.units import JOINT_NAMES
 from robot.episodes.export.clips import Clip, Selection, rows_of, select
 from robot.episodes.export.destination import Destination, cannot_write
-from robot.episodes.export.options import USUAL_SIZE, ExportError, Options
+from robot.episodes.export.options import ExportError, Options
 from robot.episodes.export.provenance import write_provenance
 from robot.episodes.folder import EpisodeError
 from robot.phrase import Phrase
+from vision.worker import WorkerError
 
 ROBOT_TYPE = "so_follower"
 
@@ -54,12 +58,12 @@ class NothingToExportError(ExportError):
 async def export(
     root: Path, folder: Path, options: Options, on_progress: Callable[[float], None] = lambda _: None
 ) -> Report:
-    """Write the episodes of `root` to `folder`. Raises ExportError; that, or a cancel, leaves it as it was."""
+    """`root` holds the episodes. Raises ExportError; that, or a cancel, leaves `folder` as it was."""
     destination = await asyncio.to_thread(Destination, folder, overwrite=options.overwrite)
-    selection = await asyncio.to_thread(select, root, options)
+    selection = await asyncio.to_thread(_select, root, options)
     if not selection.clips:
         raise NothingToExportError(selection.skipped)
-    if await asyncio.to_thread(python_for, EXPORT) is None:
+    if not await asyncio.to_thread(_is_installed):
         raise ExportError(Phrase("export.error.no_extra"))
     try:
         await _to_its_end(destination.claim)
@@ -68,6 +72,8 @@ async def export(
         await _to_its_end(destination.publish)
     except OSError as error:
         raise ExportError(cannot_write(destination.folder, error)) from error
+    except WorkerError as error:
+        raise ExportError(Phrase("export.error.pictures", cause=str(error).rstrip("."))) from error
     except ExtraError as error:
         if isinstance(error, ScriptError) and error.kind in _DISK_ERRORS:
             raise ExportError(cannot_write(destination.folder, _gist(error.detail))) from error
@@ -95,7 +101,7 @@ class _Draft:
             0,
             sum(clip.length for clip in selection.clips) * (len(selection.cameras) or 1),
         )
-        self._filming = Filming(options.size or USUAL_SIZE, options.rate, self._count)
+        self._filming = Filming(options, self._count)
         self._writer = ScriptWorker(EXPORT, SCRIPTS / "lerobot_dataset.py", idle_seconds=math.inf)
         self._ahead: deque[tuple[Clip, asyncio.Task[_Take]]] = deque()
         self._added: list[Clip] = []
@@ -109,9 +115,10 @@ class _Draft:
             await self._writer.call(
                 "begin", {"folder": str(self._destination.draft), **layout}, patience=PATIENCE
             )
+            await self._filming.settle_sizes(self._selection)
             for number, clip in enumerate(self._selection.clips):
                 self._ahead.append((clip, asyncio.create_task(self._prepare(clip, number))))
-                if len(self._ahead) > self._filming.width:
+                if len(self._ahead) > self._filming.at_a_time:
                     await self._add_next()
             while self._ahead:
                 await self._add_next()
@@ -158,6 +165,18 @@ class _Draft:
     def _count(self, frames: int) -> None:
         self._done += frames
         self._on_progress(self._done / self._total)
+
+
+def _select(root: Path, options: Options) -> Selection:
+    with suppress(EpisodeError), closing(EpisodeStore(root)) as store:
+        store.recover()  # what a crash has left counts too
+    return select(root, options)
+
+
+def _is_installed() -> bool:
+    """Our own Python may have pyarrow for another reason, and so without PyAV."""
+    presence = Environment(EXPORT).presence()
+    return find_spec("av") is not None if presence is Presence.PROVIDED else presence.is_usable
 
 
 async def _to_its_end(work: Callable[[], None]) -> None:

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import asyncio
+import logging
 from collections.abc import Callable
 from pathlib import Path
 
 from app.core.exporting.export import NothingToExportError, export
 from robot.episodes.export.options import ExportError, OccupiedError, Options
 from robot.phrase import Phrase
+
+log = logging.getLogger(__name__)
 
 
 class Exporter:
@@ -48,17 +51,17 @@ class Exporter:
 
     async def _run(self, folder: Path, options: Options) -> None:
         try:
-            if not folder.expanduser().is_absolute():  # noqa: ASYNC240  a window has no current folder to speak of
+            if not folder.expanduser().is_absolute():  # noqa: ASYNC240  it reads no disk
                 raise ExportError(Phrase("export.error.relative"))
             report = await export(self._root, folder, options, self._advance)
         except OccupiedError:
             self.problem, self.needs_consent = Phrase("export.replace", folder=folder), True
         except NothingToExportError as error:
-            self.problem, self.remarks = error.reason, tuple(error.skipped.values())
+            self.problem, self.remarks = error.reason, _logged(error.skipped)
         except ExportError as error:
             self.problem = error.reason
         else:
-            self.outcome, self.remarks = report.headline, (*report.notes, *report.skipped.values())
+            self.outcome, self.remarks = report.headline, (*report.notes, *_logged(report.skipped))
 
     def _advance(self, fraction: float) -> None:
         if (percent := int(100 * fraction)) != self.percent:
@@ -76,3 +79,12 @@ class Exporter:
         self.percent = percent
         for listener in self.listeners:
             listener()
+
+
+def _logged(skipped: dict[str, Phrase]) -> tuple[Phrase, ...]:
+    """A window has room to name only a few."""
+    if skipped:
+        log.warning(
+            "The export skipped %s", ", ".join(f"{name} ({why.key})" for name, why in skipped.items())
+        )
+    return tuple(Phrase("export.skipped", why=why) for why in skipped.values())

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 from app.extras.catalogue import EXPORT
 from app.extras.worker import SCRIPTS, ScriptWorker
-from robot.episodes.export.clips import Clip
-from robot.episodes.export.options import ExportError, Size
+from robot.episodes.export.clips import Clip, Selection, camera_phrase
+from robot.episodes.export.options import Options
 from robot.phrase import Phrase
-from vision.worker import Worker, WorkerError
+from vision.worker import Worker
 
 if TYPE_CHECKING:
-    from app.core.exporting.studio import Studio
+    from app.core.exporting.studio import Size, Studio
 
 PATIENCE = 300.0  # s; a worker of low priority may wait long for a busy processor or a slow disk
 
@@ -27,22 +27,32 @@ _PIXELS_AT_A_TIME = 600_000  # they pass through the app's loop, which must not 
 class Filming:
     """Its processes start when they are first needed."""
 
-    def __init__(self, size: Size, rate: int, on_frames: Callable[[int], None]) -> None:
-        self._size, self._rate, self._on_frames = size, rate, on_frames
+    def __init__(self, options: Options, on_frames: Callable[[int], None]) -> None:
+        self._options, self._on_frames = options, on_frames
+        self._heights: dict[str, int] = {}
         cores = os.cpu_count() or 1
-        self.width = min(cores, _MOST_LANES)
-        self._lanes = [_Lane(cores // self.width) for _ in range(self.width)]
+        self.at_a_time = min(cores, _MOST_LANES)
+        self._lanes = [_Lane(cores // self.at_a_time) for _ in range(self.at_a_time)]
         self._free: asyncio.LifoQueue[_Lane] = asyncio.LifoQueue()
         for lane in self._lanes:
             self._free.put_nowait(lane)
 
+    async def settle_sizes(self, selection: Selection) -> None:
+        """Comes first. A data set has one size for each camera; a note tells of pictures that lack it."""
+        width, height = self._options.width, self._options.height
+        for camera in selection.cameras:
+            studio = self._lanes[-1].studio
+            heights = [height] if height else await studio.call(_heights, selection.clips, camera, width)
+            self._heights[camera] = heights[0] if heights else width
+            if len(heights) > 1:
+                size = {"width": width, "height": heights[0]}
+                selection.notes.append(Phrase("export.note.stretched", camera=camera_phrase(camera), **size))
+
     async def film(self, clip: Clip, camera: str, path: Path) -> dict[str, Any]:
-        """A part for lerobot_dataset.py. Raises EpisodeError, ExportError and ExtraError."""
+        """A part for lerobot_dataset.py. Raises EpisodeError, ExportError, ExtraError and WorkerError."""
         lane = await self._free.get()
         try:
             return {"path": str(path), "levels": await self._film(lane, clip, camera, path)}
-        except WorkerError as error:
-            raise ExportError(Phrase("export.error.pictures", cause=str(error).rstrip("."))) from error
         finally:
             self._free.put_nowait(lane)
 
@@ -52,11 +62,11 @@ class Filming:
             await lane.encoder.close()
 
     async def _film(self, lane: _Lane, clip: Clip, camera: str, path: Path) -> object:
-        width, height = self._size
+        width, height = self._options.width, self._heights[camera]
         step = max(_PIXELS_AT_A_TIME // (width * height), 1)
-        video = {"path": str(path), "width": width, "height": height, "fps": self._rate}
+        video = {"path": str(path), "width": width, "height": height, "fps": self._options.rate}
         await lane.encoder.call("begin", video, patience=PATIENCE)
-        await lane.studio.call(_load, clip, camera, self._size)
+        await lane.studio.call(_load, clip, camera, (width, height))
         for first in range(0, clip.length, step):
             await lane.encoder.call("add", payload=await lane.studio.call(_take, step), patience=PATIENCE)
             self._on_frames(min(step, clip.length - first))
@@ -80,6 +90,10 @@ def _new_studio() -> Studio:
     from app.core.exporting.studio import Studio
 
     return Studio()
+
+
+def _heights(studio: Studio, clips: list[Clip], camera: str, width: int) -> list[int]:
+    return studio.heights_of(clips, camera, width)
 
 
 def _load(studio: Studio, clip: Clip, camera: str, size: Size) -> None:

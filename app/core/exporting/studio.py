@@ -7,7 +7,9 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
@@ -15,17 +17,19 @@ import cv2
 import numpy as np
 
 from app.cameras.simulated import Conditions, RenderingError, SimulatedCamera
-from app.cameras.wrist import mount_on
+from app.cameras.wrist import LENS, mount_on
 from robot.arm.looks.stage import Stage
 from robot.arm.so101 import So101
 from robot.episodes.episode import RATE, WRIST, Picture
 from robot.episodes.export.clips import Clip, camera_phrase
-from robot.episodes.export.options import ExportError, Size
+from robot.episodes.export.options import ExportError
 from robot.episodes.folder import EpisodeError, read_episode, read_pictures
 from robot.phrase import Phrase
 from robot.world.desk import Desk
 from vision.desk.camera import STANDARD
 from vision.frames import Frame
+
+Size = tuple[int, int]  # width and height
 
 LONGEST_GAP = 2  # s between a frame and the picture that stands for it
 
@@ -49,6 +53,15 @@ class Studio:
             os.nice(_NICENESS)
         self._camera: SimulatedCamera | None = None
         self._reel: Iterator[Frame] = iter(())
+
+    def heights_of(self, clips: Sequence[Clip], camera: str, width: int) -> list[int]:
+        """The even heights that a camera's pictures have at this width, the commonest first."""
+        heights: Counter[int] = Counter()
+        for clip in clips:
+            with suppress(EpisodeError):  # it is skipped when its turn comes
+                across, down = _own_size(clip, camera)
+                heights[2 * max(round(width * down / across / 2), 1)] += 1
+        return [height for height, _ in heights.most_common()]
 
     def load(self, clip: Clip, camera: str, size: Size) -> None:
         self._reel = (self._drawn if clip.is_simulated else _recorded)(clip, camera, size)
@@ -76,6 +89,16 @@ class Studio:
             raise clip.damage() from error
 
 
+def _own_size(clip: Clip, camera: str) -> Size:
+    if clip.is_simulated:
+        lens = LENS if camera == WRIST else STANDARD.lens
+        return lens.width, lens.height
+    for picture in read_pictures(clip.folder, camera):
+        height, width, _ = _decoded(picture, clip).shape
+        return width, height
+    raise clip.damage()
+
+
 def _recorded(clip: Clip, camera: str, size: Size) -> Iterator[Frame]:
     """At each frame, the latest picture; until there is one, the first."""
     pictures = read_pictures(clip.folder, camera)
@@ -88,15 +111,16 @@ def _recorded(clip: Clip, camera: str, size: Size) -> Iterator[Frame]:
             values = {"id": clip.id, "camera": camera_phrase(camera), "seconds": LONGEST_GAP}
             raise EpisodeError(Phrase("export.skip.gap", **values))
         if frame is None:
-            frame = _decoded(current, size, clip)
+            pixels = cv2.resize(_decoded(current, clip), size, interpolation=cv2.INTER_AREA)
+            frame = np.asarray(pixels, np.uint8)
         yield frame
 
 
-def _decoded(picture: Picture, size: Size, clip: Clip) -> Frame:
+def _decoded(picture: Picture, clip: Clip) -> Frame:
     pixels = cv2.imdecode(np.frombuffer(picture.jpeg, np.uint8), cv2.IMREAD_COLOR) if picture.jpeg else None
     if pixels is None:
         raise clip.damage()
-    return np.asarray(cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)[..., ::-1], np.uint8)
+    return np.asarray(cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB), np.uint8)
 
 
 def _nearest_ticks(clip: Clip) -> list[int]:

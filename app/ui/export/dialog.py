@@ -18,15 +18,15 @@ from app.ui.extras.row import InstallRow
 from app.ui.fields import Segments, TextField, form
 from app.ui.look.appearance import Appearance
 from robot.arm.hardware.units import Unit
-from robot.episodes.export.options import USUAL_SIZE, Arm, Options
+from robot.episodes.export.options import USUAL_WIDTH, Arm, Options
 from robot.phrase import Phrase
 
-_SIZES = {"small": USUAL_SIZE, "large": (640, 480), "none": None}
+_LARGE = 640  # px across
 _CHOICES = {
     "cut": ("tasks", "skills"),
     "outcomes": ("all", "successes"),
     "arm": tuple(Arm),
-    "video": tuple(_SIZES),
+    "video": ("small", "large", "none"),
     "unit": tuple(Unit),
 }
 _WIDTH = 540  # px
@@ -59,7 +59,7 @@ class ExportDialog(QDialog):
         self.outcome, self.problem = PhraseLabel(appearance), PhraseLabel(appearance, "problem")
         self.remarks = PlainLabel(style="hint", wrap=True)
         self.export_button = Button(appearance, "export.start", "primary")
-        self.replace_button = Button(appearance, "export.replace", "danger")
+        self.replace_button = Button(appearance, "export.replace")
         self.cancel_button = Button(appearance, "export.cancel")
         close_button = Button(appearance, "export.close")
         self.setLayout(
@@ -111,7 +111,8 @@ class ExportDialog(QDialog):
             by_skill=chosen["cut"] == "skills",
             successes_only=chosen["outcomes"] == "successes",
             arm=Arm(chosen["arm"]),
-            size=_SIZES[chosen["video"]],
+            video=chosen["video"] != "none",
+            width=_LARGE if chosen["video"] == "large" else USUAL_WIDTH,
             unit=Unit(chosen["unit"]),
             overwrite=overwrite,
         )

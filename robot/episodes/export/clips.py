@@ -65,7 +65,7 @@ def select(root: Path, options: Options) -> Selection:
                 selection.clips += list(_clips_of(root / name, options))
         except EpisodeError as error:
             selection.skipped[name] = error.reason
-    if options.size is not None and selection.clips:
+    if options.video and selection.clips:
         _settle_cameras(selection)
     return selection
 
@@ -93,11 +93,15 @@ def _chosen_ids(root: Path, wanted: Sequence[str]) -> list[str]:
         raise ExportError(Phrase("export.error.none_recorded"))
     chosen, known = set(), set(ids)
     for text in wanted:
-        found = [text] if text in known else [each for each in ids if text and each.startswith(text)]
+        found = [text] if text in known else [each for each in ids if text and _is_called(each, text)]
         if not found:
             raise BadRequestError(Phrase("export.error.unknown", id=text))
         chosen.update(found)
     return sorted(chosen) if wanted else ids
+
+
+def _is_called(episode_id: str, text: str) -> bool:
+    return episode_id.startswith(text) or episode_id.endswith(text)
 
 
 def _clips_of(folder: Path, options: Options) -> Iterator[Clip]:

@@ -8,10 +8,8 @@ from enum import StrEnum
 from robot.arm.hardware.units import Unit
 from robot.phrase import Phrase
 
-Size = tuple[int, int]  # width and height; H.264 needs both to be even
-
 USUAL_RATE = 30  # frames a second, as LeRobot records; it merges only data sets of one rate
-USUAL_SIZE = (320, 240)
+USUAL_WIDTH = 320  # px
 
 
 class Arm(StrEnum):
@@ -22,12 +20,14 @@ class Arm(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    ids: tuple[str, ...] = ()  # or their beginnings; none means all
+    ids: tuple[str, ...] = ()  # or their beginnings or ends; none means all
     starred_only: bool = False
     successes_only: bool = False
     arm: Arm = Arm.ANY
     by_skill: bool = False
-    size: Size | None = USUAL_SIZE  # None for no video
+    video: bool = True
+    width: int = USUAL_WIDTH  # H.264 needs both sides to be even
+    height: int | None = None  # without one, each camera keeps its shape
     rate: int = USUAL_RATE
     unit: Unit = Unit.DEGREES
     overwrite: bool = False

@@ -27,8 +27,8 @@ def write_provenance(data_set: Path, clips: Sequence[Clip], unit: Unit) -> None:
     calibrations = list(dict.fromkeys(clip.calibration for clip in clips if clip.calibration))
     content = {
         "version": VERSION,
-        "unit": unit,
-        "units": dict.fromkeys(JOINT_NAMES, _IN_WORDS[unit]) | {JOINT_NAMES[-1]: _OF_GRIPPER},
+        "units": unit,
+        "joint_units": dict.fromkeys(JOINT_NAMES, _IN_WORDS[unit]) | {JOINT_NAMES[-1]: _OF_GRIPPER},
         "model_limits_rad": dict(zip(So101.joint_names, So101.limits, strict=True)),
         "calibrations": [
             dict(zip(So101.joint_names, map(asdict, each.joints), strict=True)) for each in calibrations
