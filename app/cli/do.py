@@ -13,7 +13,6 @@ from app.cli.shared import open_database, print_json, read_scene, read_settings,
 from app.core.assembly import choose_models, headless_companion, record_episodes
 from app.core.turn import Turn
 from app.core.wording import Wording, terminal_language
-from app.core.wording import Wording, terminal_language
 from app.storage.database import Database
 from robot.arm.local import LocalArm
 from robot.episodes.episode import Source

@@ -12,6 +12,7 @@ import click
 from app.cli.arm import arm
 from app.cli.checklist import checklist
 from app.cli.duties import duties
+from app.cli.episodes import episodes
 from app.cli.evaluate import evaluate
 from app.cli.extras import extras
 from app.cli.learn import learn
@@ -115,6 +116,7 @@ def do(
 deskhand.add_command(arm)
 deskhand.add_command(checklist)
 deskhand.add_command(duties)
+deskhand.add_command(episodes)
 deskhand.add_command(evaluate)
 deskhand.add_command(extras)
 deskhand.add_command(learn)

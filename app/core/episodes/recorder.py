@@ -44,6 +44,7 @@ class Recorder:
         self, body: Body, arm: SeeingArm, stack: TaskStack, cameras: Cameras, bulletin: Bulletin, clock: Clock
     ) -> None:
         self.store: EpisodeStore | None = None
+        self.latest_id: str | None = None  # of the last episode to begin
         self.appraise: Callable[[Status], Outcome] = outcome_of
         self.on_complaint: Callable[[Phrase], None] = self._publish
         self._body, self._arm, self._stack, self._bulletin, self._clock = body, arm, stack, bulletin, clock
@@ -88,7 +89,9 @@ class Recorder:
         """Records manual control, which must have the arm. Teleoperation has no end but being cancelled."""
         ticket, wording = self._stack.holder, Wording(self._bulletin.language)
         assert ticket is not None
-        take = Take(sentence or wording.text(f"episodes.origin.{source}"), source, wording, is_by_hand=True)
+        take = Take(
+            sentence or wording.text(f"ui.episodes.origin.{source}"), source, wording, is_by_hand=True
+        )
         self.expect(ticket, take)
         self.took_arm()
         outcome = None
@@ -99,7 +102,7 @@ class Recorder:
             self._finish(ticket, take, outcome or self._why_ended(ticket, source))
 
     def took_arm(self) -> None:
-        """The arm has changed hands. If it is back with a take, time has passed that is not in its episode."""
+        """The arm has changed hands. If it is back with a take, time has passed that was not recorded."""
         self._last_targets = self._body.desk.targets
         if (take := self._takes.get(self._stack.holder)) is not None and take.reel is not None:
             take.reel.pause()
@@ -160,7 +163,8 @@ class Recorder:
             with suppress(RuntimeError):  # the loop may have closed first
                 loop.call_soon_threadsafe(self._complain, phrase)
 
-        scribe = Scribe(self.store, self._first_summary(take), self._settings.quota, complain)
+        first = self._first_summary(take)
+        scribe, self.latest_id = Scribe(self.store, first, self._settings.quota, complain), first.id
         self._threads.append(scribe.thread)
         take.roll(Reel(scribe, keeps_waits=take.is_by_hand))
 
