@@ -33,7 +33,9 @@ class Episode:
     expect: tuple[tuple[str, ...], ...]  # facts for the judge, such as ("in", "red_cube", "box")
     upset: Upset | None = None
     mismatch: Mismatch | None = None
-    earlier: tuple[tuple[Thing, ...], ...] = ()  # the desk as it is shown, step by step, before it is `things`
+    earlier: tuple[
+        tuple[Thing, ...], ...
+    ] = ()  # the desk as it is shown, step by step, before it is `things`
 
 
 @dataclass(frozen=True)
@@ -140,7 +142,10 @@ def _hidden(rng: random.Random) -> Episode:
 
 
 def _under(cover: Thing, thing: Thing, rng: random.Random) -> Thing:
-    play, bearing = max(cover.radius - WALL - _PLAY - thing.radius, 0) * rng.random(), rng.uniform(0, math.tau)
+    play, bearing = (
+        max(cover.radius - WALL - _PLAY - thing.radius, 0) * rng.random(),
+        rng.uniform(0, math.tau),
+    )
     x, y = cover.xy[0] + play * math.cos(bearing), cover.xy[1] + play * math.sin(bearing)
     return replace(thing, orientation=turned(rng.uniform(-math.pi, math.pi))).standing_at(x, y)
 

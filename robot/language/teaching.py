@@ -38,9 +38,9 @@ def read_naming(tidied: str, read_things: Callable[[str], Things | None]) -> Nam
         for words, name, both in _cuts(pattern, text):
             if read_things(both) is not None:
                 break  # "name the cube in the box" asks which that is
-            things = read_things(words) if _could_be_name(name) else None
-            if things is not None and things.amount is Amount.THE and not things.parts:
-                return Name(name, things)
+            if (things := read_things(words)) is not None:
+                is_one = things.amount is Amount.THE and not things.parts
+                return Name(name, things) if is_one and _could_be_name(name) else None
     return None
 
 

@@ -26,7 +26,7 @@ def way_out_of_view(
     """The shortest rehearsed move after which the arm hides none of these things, if there is one."""
 
     def is_clear(joints: Joints) -> bool:
-        sightlines = Sightlines(replace(desk, joints=joints), eye)
+        sightlines = Sightlines(_posed(arm, desk, joints), eye)
         return not any(map(sightlines.is_behind_arm, things))
 
     mover = Mover(arm, desk, speed, lambda action, fault: None)
@@ -35,6 +35,15 @@ def way_out_of_view(
     postures = sorted(_swung(arm, bases), key=lambda joints: math.dist(joints, desk.targets))
     skills = stand_aside(mover.workspace, desk, filter(is_clear, postures))
     return mover.first_that_passes(islice(skills, _REHEARSED), desk, [])
+
+
+def _posed(arm: Kinematics, desk: Desk, joints: Joints) -> Desk:
+    """With the arm in another posture, and its load gone along."""
+    if desk.held is not None:
+        load, hand = desk[desk.held], arm.hand_frame(joints)
+        x, y, z = (hand.origin + hand.axes @ arm.hand_frame(desk.joints).local(load.position)).tolist()
+        desk = desk.replacing(replace(load, position=(x, y, z)))
+    return replace(desk, joints=joints)
 
 
 def _swung(arm: Kinematics, postures: list[Joints]) -> Iterator[Joints]:

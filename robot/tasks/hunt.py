@@ -126,6 +126,7 @@ class Hunt:
         if self._custody.awareness.uncovered_spot() is None:
             self._seen[cover] = there
         else:
+            there = ()
             self._pass_over(cover, Phrase("memory.search.no_view"))
         has_inner_cover = any(thing.kind is Kind.COVER for thing in there) and self._wanted is not None
         if not (self._is_needed(there) or (has_inner_cover and not self._is_over())):

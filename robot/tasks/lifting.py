@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from robot.phrase import Phrase
 from robot.planning.goal import Aim, Goal
@@ -63,9 +63,10 @@ class Lifter:
                 self._findings.append(Finding(Result.REMARK, Phrase("memory.search.back", cover=desk[name])))
         self._stands.clear()
 
-    def take_charge_of(self, cover: Thing) -> None:
-        """Something else has lifted it from where it stood like this."""
-        self._stands.setdefault(cover.id, _stand_of(cover))
+    def take_charge_of(self, covers: Iterable[Thing]) -> None:
+        """A plan has taken them out of its way. They are given as they stood."""
+        for cover in covers:
+            self._stands.setdefault(cover.id, _stand_of(cover))
 
     def _goal(self, aim: Aim) -> Goal:
         """Looking moves nothing but the cover."""

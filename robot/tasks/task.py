@@ -10,6 +10,7 @@ from robot.language.request import Allow, Ask, Check, Clause, Forbid, Request, T
 from robot.phrase import Phrase
 from robot.planning.goal import Goal
 from robot.planning.grounding import Focus, Impossible, Seek, Unclear
+from robot.planning.grounding.seeking import sought_in
 from robot.planning.labels import describe
 from robot.planning.plan import NoPlanError, TooManyStepsError
 from robot.planning.planner import Planner
@@ -175,9 +176,9 @@ class Task:
         asked = {
             name for item in agenda.items if item.goal for aim in item.goal.aims for name in aim.subjects
         }
-        for cover in agenda.items[0].desk.covers:
-            if cover.id == self._arm.desk.held != agenda.items[0].desk.held and cover.id not in asked:
-                self._lifter.take_charge_of(cover)
+        first, held = agenda.items[0].desk, self._arm.desk.held
+        if held != first.held and held not in asked:
+            self._lifter.take_charge_of(cover for cover in first.covers if cover.id == held)
         with suppress(EndedError, NoPlanError):  # the first failure is the one to tell of
             await self._lifter.finish()
 
@@ -222,6 +223,10 @@ class Task:
                 elif item.goal is not None and item.plan is not None:
                     moved_on_request.update(name for aim in item.goal.aims for name in aim.subjects)
                     await Pursuit(item, later, self._custody, self._approval, self.findings).run()
+                    if sought_in(item.clauses[0]):  # on a laid-out desk, it was uncovered without a search
+                        self._lifter.take_charge_of(
+                            each for each in item.desk.covers if each.id in self.handled
+                        )
             except EndedError:
                 self._has_left_work = bool(later)
                 raise
@@ -234,7 +239,9 @@ class Task:
         if self.first_desk is not None:  # so that "undo" knows where they were
             news = tuple(thing for thing in hunt.found if thing.id not in self.first_desk)
             self.first_desk = replace(self.first_desk, things=(*self.first_desk.things, *news))
-        clauses, focus = item.clauses, after_searching(seek, item.focus).mentioning(hunt.found)
+        clauses, focus = item.clauses, after_searching(seek, item.focus).about(hunt.found)
+        if seek.wanted is None and len(clauses) > 1:
+            focus = focus.without_referents()  # "it" may be the cover, or what was under it
         if not is_success:
             return Agenda((), focus)
         first = clauses[0]

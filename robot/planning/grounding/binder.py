@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from robot.language.matching import fit, has_size, is_at, is_doubtful
+from robot.language.matching import fit, has_size, is_at, is_doubtful, is_known_noun
 from robot.language.request import Amount, Extreme, Place, Pointer, Rank, Relation, Things
 from robot.planning.grounding.doubts import (
     SOMEWHERE,
@@ -248,6 +248,7 @@ class Binder:
             elsewhere = self.candidates(replace(things, places=()), setting)
             if len(elsewhere) == 1:
                 return impossible("not_there", thing=elsewhere[0])
-        if setting.role is not Role.HOLDER and (unseen := never_found(things, self.desk)):
+        may_be_covered = setting.role is not Role.HOLDER or any(map(is_known_noun, things.nouns))
+        if may_be_covered and (unseen := never_found(things, self.desk)):
             return unseen
         return impossible("none_there" if things.places else "no_such", what=quoted(things))

@@ -78,8 +78,7 @@ def ground(clause: Clause, desk: Desk, focus: Focus) -> tuple[Meaning, Focus]:
         if isinstance(clause, Unsafe):
             focus = focus.without_referents()
         if outcome.about:  # the clauses after a refusal still run, and their "it" means the refused thing
-            named = focus.named | {thing.id for thing in outcome.about}
-            focus = replace(focus.mentioning(outcome.about), named=named)
+            focus = focus.about(outcome.about)
         return outcome.meaning, focus
 
 

@@ -131,6 +131,10 @@ class Focus:
             destination=(Relation.TO, ids[0]) if is_place else self.destination,
         )
 
+    def about(self, things: Sequence[Thing]) -> Focus:
+        """As `mentioning`, and "it" means them even while something else is in the hand."""
+        return replace(self.mentioning(things), named=self.named | {thing.id for thing in things})
+
     def without_referents(self) -> Focus:
         """After words that were not followed, "it", "there" and "again" must not reach back past them."""
         return replace(self, mentioned=(), destination=None, deeds=(), said_since=None)

@@ -90,7 +90,9 @@ def _evidence(things: Sequence[Thing], claim: Claim, desk: Desk) -> tuple[Phrase
     if len(things) > MOST_DESCRIBED:
         return (_listing(things),)
     if Trait.EMPTY in like.traits:
-        return tuple(describe_load(thing, desk) for thing in things)
+        covers = [thing for thing in things if thing.kind is Kind.COVER and not load_of(thing, desk)]
+        loads = (describe_load(thing, desk) for thing in things if thing not in covers)
+        return (*loads, *(each for cover in covers for each in _under(cover, desk.things, desk)))
     if like.traits:
         return ()
     if like.color:
@@ -113,7 +115,7 @@ def ask(binder: Binder, clause: Ask) -> Answer:
     found = binder.bind(
         several if binder.candidates(several, Setting(Role.TOPIC)) else things, Setting(Role.TOPIC)
     )
-    binder.focus = binder.focus.mentioning(found)
+    binder.focus = binder.focus.about(found) if things.is_sought else binder.focus.mentioning(found)
     match clause.topic:
         case Topic.DISTANCE:
             if len(found) != 2:

@@ -8,15 +8,17 @@ from itertools import pairwise
 
 from app.core.wording import Wording
 from robot.language.parser import language_of, parse
-from robot.language.request import Unread
+from robot.language.request import Ask, Check, Things, Unread
 from robot.phrase import Language
 from robot.planning.goal import Goal, SetGripper
 from robot.planning.grounding import Answer, Branch, Focus, Impossible, Refusal, Unclear, ground, resolve
 from robot.planning.grounding.relations import load_of
 from robot.planning.grounding.spots import free_spot
+from robot.world.awareness import Awareness
 from robot.world.desk import Desk, is_on_desk_top
 from robot.world.facts import At, Beside, Held, In, On, OnDesk, Row, Side, Tower
 from robot.world.outlines import gap_between
+from robot.world.recollection import Sense
 from robot.world.scene import load_scene, parse_scene
 from robot.world.things import Kind
 
@@ -114,6 +116,8 @@ class Talk:
                 case Unclear(question):
                     self.waiting = (meaning, request, begun)
                     return self._end("clarify", question)
+                case Impossible(reason, Things()) if isinstance(request.clauses[0], Ask | Check):
+                    return self._end("answered", reason)
                 case Impossible(reason) | Refusal(reason):
                     return self._end("refused" if isinstance(meaning, Refusal) else "impossible", reason)
                 case Answer(said):
@@ -172,7 +176,7 @@ def _is_true(fact, talk, start):
 
 def faults_of(case, desk):
     """All that is wrong with the outcome of a line of sentences.jsonl."""
-    talk = Talk(desk)
+    talk = Talk(Awareness(lambda: 0.0).know(desk, Sense.DIRECT))
     for text in case["say"]:
         talk.say(text)
     facts = case.get("expect", [])
