@@ -31,7 +31,7 @@ def chat_model(settings: Settings, profile_name: str | None = None) -> ChatClien
         profile = _overridden(profile)
     if profile is None:
         return None
-    find_key = partial(_find_key, name, profile, models.profiles.get(name))
+    find_key = partial(key_for, name, profile, models.profiles.get(name))
     return ChatClient(name or profile.model, profile, find_key, is_strict=models.strict)
 
 
@@ -64,7 +64,7 @@ def key_from_environment(profile: Profile) -> Key | None:
     return key if key and key.may_go_to(address_of(profile)) else None
 
 
-def _find_key(name: str, profile: Profile, saved: Profile | None) -> Key | None:
+def key_for(name: str, profile: Profile, saved: Profile | None) -> Key | None:
     """The key meant for the profile's server, if there is one. It blocks."""
     address = address_of(profile)
     if given := key_from_environment(profile):

@@ -66,12 +66,12 @@ class Wire:
         return f"<wire to {self.server}>"
 
     async def post(self, body: Mapping[str, object]) -> Completion:
-        with self._translated_errors():
+        with self.translated_errors():
             response = await self.sdk.post(_PATH, cast_to=httpx2.Response, body=body)
             return Completion.model_validate_json(response.content)
 
     async def stream(self, body: Mapping[str, object]) -> AsyncGenerator[Choice]:
-        with self._translated_errors():
+        with self.translated_errors():
             chunks = await self.sdk.post(
                 _PATH,
                 cast_to=object,
@@ -89,7 +89,7 @@ class Wire:
                         yield choice
 
     @contextmanager
-    def _translated_errors(self) -> Iterator[None]:
+    def translated_errors(self) -> Iterator[None]:
         """The library's errors are dropped, not chained: they hold the request, and so the key."""
         try:
             yield

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from app.providers.client import ChatClient, ModelError
 from app.providers.filters import without_key
-from app.providers.profiles import _find_key
+from app.providers.profiles import key_for
 from app.providers.speech.recognizer import RATE, Hints, SpeechError, Transcript
 from app.storage.settings import ModelSettings
 from robot.phrase import Phrase
@@ -36,7 +36,7 @@ class _AudioClient(ChatClient):
         if len(hints) == 1:
             form["language"] = str(*hints)
         async with self._connected() as wire, asyncio.timeout(self._profile.timeout):
-            with wire._translated_errors():
+            with wire.translated_errors():
                 response = await wire.sdk.post(
                     "/audio/transcriptions",
                     cast_to=httpx2.Response,
@@ -53,7 +53,7 @@ class ServerRecognizer:
         name, profile = models.speech, models.profiles.get(models.speech)
         self._client: _AudioClient | None = None
         if profile is not None:
-            self._client = _AudioClient(name, profile, partial(_find_key, name, profile, profile))
+            self._client = _AudioClient(name, profile, partial(key_for, name, profile, profile))
 
     def obstacle(self) -> Phrase | None:
         return None if self._client else Phrase("voice.error.no_profile")
