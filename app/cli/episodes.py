@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from app.cli.episodes_export import export
 from app.cli.evaluate import jobs_option
 from app.cli.printing import printable
 from app.cli.shared import json_option, list_by_default, print_json, read_settings
@@ -35,6 +36,9 @@ def episodes(context: click.Context, as_json: bool) -> None:
         with suppress(click.ClickException), _opened() as (store, _):
             store.recover()  # so that what a crash cut short is there too
     list_by_default(context, list_episodes, as_json)
+
+
+episodes.add_command(export)
 
 
 @contextmanager

@@ -31,6 +31,7 @@ from robot.phrase import Phrase
 log = logging.getLogger(__name__)
 
 _UNFINISHED, _DELETED = "recording", "deleted"
+_SHORTEST_NAME = 4  # characters of an id
 _BATCH = 200  # episodes that are indexed while other processes wait
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
@@ -103,7 +104,7 @@ class EpisodeStore:
         """Of the one episode whose id is, begins with or ends with `name`."""
         with self._explaining():
             ids = [each for each in episode_ids(self.root) if each.startswith(name) or each.endswith(name)]
-        if not name or not ids:
+        if len(name) < _SHORTEST_NAME or not ids:
             raise EpisodeError(Phrase("episodes.unknown", id=name))
         if len(ids) > 1:
             raise EpisodeError(Phrase("episodes.ambiguous", id=name, count=len(ids)))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
-from PySide6.QtWidgets import QFrame, QStackedLayout
+from PySide6.QtWidgets import QFrame, QStackedLayout, QWidget
 
 from app.core.lab import Setup
 from app.ui.camera.page import CameraPage
@@ -52,7 +52,7 @@ class DeskPanel(QFrame):
         self.setLayout(layout)
         for page in (framed(picture), self.camera):
             self._pages.addWidget(page)
-        self.views.chosen.connect(lambda view: self._pages.setCurrentIndex(int(view == "camera")))
+        self.views.chosen.connect(lambda: self.show_cover(None))
         QShortcut(QKeySequence(_VIEW_KEYS), self).activated.connect(self._turn_page)
         self._translate()
         self._tint()
@@ -74,6 +74,14 @@ class DeskPanel(QFrame):
             self._real_title = title_key
             self.put_back_button.set_key("arm.lab.put_back" if title_key else "desk.put_back")
             self.show_setup(self._setup)
+
+    def add_cover(self, cover: QWidget) -> None:
+        self._pages.addWidget(cover)
+
+    def show_cover(self, cover: QWidget | None) -> None:
+        """In place of the desk or the camera, which None brings back."""
+        is_camera = self.views.buttons["camera"].isChecked()
+        self._pages.setCurrentIndex(self._pages.indexOf(cover) if cover else int(is_camera))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -23,6 +23,7 @@ from app.ui.camera.wiring import CameraWiring
 from app.ui.checklist.wiring import ChecklistWiring
 from app.ui.connections.wiring import ConnectionsWiring
 from app.ui.duties.wiring import DutiesWiring
+from app.ui.episodes.wiring import EpisodesWiring
 from app.ui.extras.page import ExtrasPage
 from app.ui.learning.wiring import SkillsWiring
 from app.ui.look.appearance import Appearance
@@ -80,7 +81,7 @@ class Session(QObject):
         self._checklist, self._duties = ChecklistWiring(*parts), DutiesWiring(*parts)
         self._watching = WatchingWiring(*parts, self._duties)
         self._memory = MemoryWiring(self.window.side.memory, self.companion)
-        self._camera = CameraWiring(*parts)
+        self._camera, self.episodes = CameraWiring(*parts), EpisodesWiring(*parts)
         self.extras = ExtrasPage(self.appearance)
         self.voice = VoiceWiring(*parts, self.modes, self.extras.installations[VOICE])
         self.connections = ConnectionsWiring(*parts)
@@ -122,6 +123,7 @@ class Session(QObject):
         finally:
             await self.connections.close()
             await self.voice.close()
+            await self.episodes.close()
             await self.extras.shut_down()
             self._unsubscribe()
             for task in self._tasks:

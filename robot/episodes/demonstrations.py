@@ -17,7 +17,7 @@ _SIDES = {
 _WORDINGS = (
     "put {thing} {where}",
     "place {thing} {where}",
-    "move {thing} {where}",
+    "take {thing} and put it {where}",
     "pick up {thing} and put it {where}",
     "grab {thing} and place it {where}",
     "please put {thing} {where}",

@@ -21,5 +21,5 @@ def event_in_words(event: Event, wording: Wording) -> str:
 
 
 def size_in_words(size: int) -> str:
-    megabytes = size / MEGABYTE
+    megabytes = size and max(size / MEGABYTE, 0.1)
     return f"{round(megabytes / 1000, 1):g} GB" if megabytes >= 1000 else f"{round(megabytes, 1):g} MB"

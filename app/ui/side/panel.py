@@ -10,6 +10,7 @@ from app.ui.arm.panel import ArmPanel
 from app.ui.checklist.panel import ChecklistPanel
 from app.ui.controls import STRETCH, IconButton, column, row
 from app.ui.duties.panel import DutiesPanel
+from app.ui.episodes.panel import EpisodesPanel
 from app.ui.look.appearance import Appearance
 from app.ui.preferences import Preferences
 from app.ui.side.lab import LabPanel
@@ -25,6 +26,7 @@ TABS = {
     "watching": "Ctrl+I",
     "timeline": "Ctrl+T",
     "memory": "Ctrl+Shift+M",
+    "episodes": "Ctrl+Shift+E",
     "lab": "Ctrl+E",
     "arm": "Ctrl+J",
 }
@@ -40,6 +42,7 @@ class SidePanel(QFrame):
         self.fold_button = IconButton(appearance, "side.hide", "close")
         self.timeline = Timeline(appearance)
         self.memory = MemoryPanel(appearance)
+        self.episodes = EpisodesPanel(appearance)
         self.lab = LabPanel(appearance)
         self.checklist = ChecklistPanel(appearance)
         self.duties = DutiesPanel(appearance)
@@ -51,6 +54,7 @@ class SidePanel(QFrame):
             "watching": self.watching,
             "timeline": self.timeline,
             "memory": self.memory,
+            "episodes": self.episodes,
             "lab": self.lab,
             "arm": self.arm,
         }
