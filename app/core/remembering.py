@@ -15,7 +15,7 @@ from app.storage import desk_memory
 from app.storage.database import Database, StorageError
 from app.storage.desk_memory import Kept
 from robot.world.memory import Memory, Relation
-from robot.world.recollection import Basis
+from robot.world.recollection import Basis, Sense
 from robot.world.sightings import Acquaintance, Correction
 from robot.world.things import Thing
 
@@ -43,12 +43,14 @@ class Remembering:
     def __init__(self, eyes: Eyes, database: Database | None, bulletin: Bulletin, clock: Clock) -> None:
         self._eyes, self._awareness = eyes, eyes.arm.awareness
         self._database, self._bulletin, self._clock = database, bulletin, clock
-        self._kept: Kept | None = None  # until it is first needed
-        self._is_real = False
+        self._kept: dict[Sense, Kept] = {}  # each is read when it is first needed
+        self._unreadable: set[Sense] = set()  # these are left as they are
+        self._real: Sense | None = None  # how the real desk is known; None while it is simulated
         self._saving: asyncio.Task[None] | None = None
         self._awareness.on_news = self._save_soon
+        self._awareness.on_other_sense = self._turn_to
         eyes.on_correction = self._save
-        eyes.acquainted = lambda: self._load().acquaintances
+        eyes.acquainted = lambda: self._load(Sense.CAMERA).acquaintances
         bulletin.subscribe(self._on_event)
 
     def entries(self) -> list[Entry]:
@@ -79,12 +81,14 @@ class Remembering:
 
     def follow_arm(self) -> None:
         """Another arm has another desk."""
-        if self._is_real == (not self._eyes.arm.is_simulated):
-            return
-        self._save()
-        self._is_real = not self._is_real
-        kept = self._load() if self._is_real else Kept(Memory())
-        self._awareness.start_afresh(kept.memory, kept.things)
+        self._turn_to(Sense.CAMERA if self._eyes.by_camera else Sense.TOLD)
+
+    def _turn_to(self, sense: Sense) -> None:
+        real = None if self._eyes.arm.is_simulated else sense
+        if real is not self._real:
+            self._save()
+            self._real, kept = real, Kept(Memory()) if real is None else self._load(real)
+            self._awareness.start_afresh(kept.memory, kept.things)
 
     def close(self) -> None:
         self._save()
@@ -95,7 +99,7 @@ class Remembering:
             self._save()
 
     def _save_soon(self) -> None:
-        if self._is_real and self._database is not None and self._saving is None:
+        if self._real is not None and self._database is not None and self._saving is None:
             self._saving = asyncio.create_task(self._save_later())
 
     async def _save_later(self) -> None:
@@ -104,36 +108,35 @@ class Remembering:
         if not self._eyes.is_arm_busy():  # a slow disk would halt it, and the task's end saves anyway
             self._save()
 
-    def _load(self) -> Kept:
-        if self._kept is None:
-            self._kept = Kept(Memory())
+    def _load(self, sense: Sense) -> Kept:
+        if sense not in self._kept:
+            self._kept[sense] = Kept(Memory())
             try:
                 if self._database is not None:
-                    self._kept = desk_memory.load(self._database)
+                    self._kept[sense] = desk_memory.load(self._database, sense)
             except (StorageError, ValueError) as error:
                 log.error("The memory of the real desk cannot be read: %s", error)
-                self._database = None  # so that it is left as it is
+                self._unreadable.add(sense)
                 self._bulletin.publish(Notice(Wording(self._bulletin.language).text("memory.unreadable")))
-        return self._kept
+        return self._kept[sense]
 
     def _save(self) -> None:
         if self._saving is not None:
             self._saving.cancel()
             self._saving = None
-        acquaintances = self._eyes.acquaintances
-        if not self._is_real and acquaintances is None:
-            return
-        kept = self._load()
-        if self._is_real and self._awareness.things:
-            kept = replace(kept, memory=self._awareness.memory, things=self._awareness.as_observed)
-        if acquaintances is not None:
-            kept = replace(
-                kept, acquaintances=tuple(each for each in acquaintances if _matters(each, kept.memory))
-            )
-        self._kept = kept
-        if self._database is not None:
-            with self._bulletin.reporting_storage_errors():
-                desk_memory.save(self._database, kept)
+        changed: dict[Sense, Kept] = {}
+        if self._real is not None:
+            things, memory = self._awareness.as_observed, self._awareness.memory
+            changed[self._real] = replace(self._load(self._real), memory=memory, things=things)
+        if (acquaintances := self._eyes.acquaintances) is not None:
+            kept = changed.get(Sense.CAMERA) or self._load(Sense.CAMERA)
+            worth_keeping = tuple(each for each in acquaintances if _matters(each, kept.memory))
+            changed[Sense.CAMERA] = replace(kept, acquaintances=worth_keeping)
+        self._kept |= changed
+        for sense in changed.keys() - self._unreadable:
+            if self._database is not None:
+                with self._bulletin.reporting_storage_errors():
+                    desk_memory.save(self._database, sense, changed[sense])
 
 
 def _matters(known: Acquaintance, memory: Memory) -> bool:

@@ -163,9 +163,8 @@ class SeeingArm:
         self._observer.start_afresh()
         await self._body.set_desk(desk)
         if self.is_simulated:  # a replay brings along what was remembered then
-            self.awareness.start_afresh(
-                things=(each for each in desk.things if each.id in desk.recollection.last_seen)
-            )
+            recalled = desk.recollection.last_seen.keys() - {each.id for each in desk.gone}
+            self.awareness.start_afresh(things=(each for each in desk.things if each.id in recalled))
             self.on_change()
         if self.is_seeing:
             await self.look()

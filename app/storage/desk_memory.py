@@ -8,10 +8,12 @@ from typing import Literal
 from app.storage.database import Database
 from app.storage.records import decode, encode
 from robot.world.memory import Memory, from_json, to_json
+from robot.world.recollection import Sense
 from robot.world.sightings import Acquaintance
 from robot.world.things import Thing
 
-KEY = "memory.real_desk"
+# What a camera has seen and what a person has laid out have no ids in common, so they are kept apart.
+KEYS = {Sense.CAMERA: "memory.seen_desk", Sense.TOLD: "memory.laid_out_desk"}
 
 
 @dataclass(frozen=True)
@@ -29,9 +31,9 @@ class _Stored:
     acquaintances: tuple[Acquaintance, ...]
 
 
-def load(database: Database) -> Kept:
+def load(database: Database, sense: Sense) -> Kept:
     """Raises StorageError, and ValueError if it is damaged or a later version wrote it."""
-    if (text := database.recall(KEY)) is None:
+    if (text := database.recall(KEYS[sense])) is None:
         return Kept(Memory())
     stored = decode(_Stored, text)
     memory = from_json(stored.memory)
@@ -40,6 +42,6 @@ def load(database: Database) -> Kept:
     return Kept(memory, stored.things, stored.acquaintances)
 
 
-def save(database: Database, kept: Kept) -> None:
+def save(database: Database, sense: Sense, kept: Kept) -> None:
     """Raises StorageError."""
-    database.remember(KEY, encode(_Stored(1, to_json(kept.memory), kept.things, kept.acquaintances)))
+    database.remember(KEYS[sense], encode(_Stored(1, to_json(kept.memory), kept.things, kept.acquaintances)))

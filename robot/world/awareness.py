@@ -27,6 +27,7 @@ class Awareness:
     def __init__(self, now: Callable[[], float]) -> None:
         """`now` is in seconds since 1970, so that ages outlast a restart."""
         self.on_news: Callable[[], None] = lambda: None  # there is something new to keep or to show
+        self.on_other_sense: Callable[[Sense], None] = lambda sense: None  # it may `start_afresh`
         self._now = now
         self.start_afresh()
 
@@ -75,6 +76,8 @@ class Awareness:
 
     def know(self, observed: Desk, sense: Sense) -> Desk:
         """The desk that tasks and questions go by. `observed` may well show what is under a cover."""
+        if sense is not self._sense:
+            self.on_other_sense(sense)
         has_ages = self._desk is not self._observed
         is_stale = has_ages and self._now() - self._at > _STALE
         if observed is not self._observed or sense is not self._sense or is_stale:

@@ -40,7 +40,7 @@ class Desk:
     # The rest is empty for the true state.
     unseen: tuple[str, ...] = ()  # ids of things that were let go of and have not been seen since
     gone: tuple[Thing, ...] = ()  # no longer on the desk, but a task under way may still look them up
-    recollection: Recollection = field(default_factory=Recollection, compare=False)
+    recollection: Recollection = field(default=Recollection(), compare=False)
 
     @cached_property
     def _by_id(self) -> dict[str, Thing]:

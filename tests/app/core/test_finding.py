@@ -6,11 +6,13 @@ from dataclasses import replace
 import pytest
 
 from app.cameras.simulated_source import SimulatedSource
+from app.core.assembly import headless_companion
 from app.core.events import Notice
 from app.evaluation.motion import run_episode
 from app.gateways.views import state_view
 from app.storage import desk_memory
 from app.storage.database import Database
+from robot.arm.local import LocalArm
 from robot.evaluation.judge import Grade
 from robot.language.modelled.checking import Checker
 from robot.language.modelled.converting import Converter
@@ -18,7 +20,7 @@ from robot.language.modelled.inventory import Inventory
 from robot.language.request import Request
 from robot.phrase import Language
 from robot.tasks.outcome import Status
-from robot.world.recollection import Basis
+from robot.world.recollection import Basis, Sense
 from robot.world.sightings import Correction
 from robot.world.things import Kind
 from tests.app.core.harness import Harness, in_a_loop
@@ -197,11 +199,11 @@ async def test_a_laid_out_real_desk_is_taken_on_trust_and_keeps_its_names():
 @in_a_loop
 async def test_a_memory_that_cannot_be_read_is_reported_and_left_alone(stored):
     database = Database.in_memory()
-    database.remember(desk_memory.KEY, stored)
+    database.remember(desk_memory.KEYS[Sense.TOLD], stored)
     async with owner_of_an_arm(things=SHELLS, database=database, awake=False) as owner:
         assert (await owner.say("call the red cube Bob")).status is Status.DONE
         assert "cannot be read" in owner.all(Notice)[0].text
-    assert database.recall(desk_memory.KEY) == stored
+    assert database.recall(desk_memory.KEYS[Sense.TOLD]) == stored
 
 
 @pytest.mark.journey
@@ -225,6 +227,7 @@ async def test_by_camera_marks_names_and_what_is_covered_outlast_a_restart():
         assert "from memory" in (await owner.say("where is Bob?")).reply
         await eyes.close()
     async with owner_of_an_arm(things=(GREEN, RED), database=database, awake=False) as owner:
+        await owner.companion.set_desk([cube("red", 0.3, 0.2)])  # what is laid out is another matter
         eyes = await looking(owner)
         assert (await owner.say("where is Bob?")).reply.startswith("Bob is under the teacup")
         assert owner.companion.known_desk["green_cover"].fragile
@@ -245,3 +248,16 @@ async def test_a_real_arm_takes_a_thing_from_under_the_cover_that_it_was_told_of
         true = owner.emulator.look()
         assert turn.status is Status.DONE and true.container_of(true["red_cube"]), turn
         assert [thing.id for thing in true.moved_since(owner.start)] == ["red_cube"]
+
+
+@pytest.mark.journey
+@in_a_loop
+async def test_by_camera_a_hidden_thing_follows_its_cover():
+    arm = LocalArm((ASIDE, RED))
+    companion = headless_companion(arm, by_camera=True)
+    for things in ([], [GREEN], [GREEN.standing_at(0.24, 0.05), RED.standing_at(0.24, 0.05)]):
+        await arm.relocate(things)
+        desk = await companion.eyes.catch_up()
+    await companion.eyes.close()
+    assert desk["red_cube"].xy == pytest.approx((0.24, 0.05), abs=0.005)
+    assert desk.recollection.inferred == ("red_cube",)

@@ -141,7 +141,7 @@ def validated(reply, desk):
     for part in everything_in(meaning):
         assert not isinstance(part, Allow)
         assert not isinstance(part, float) or 0 < part <= 0.8
-        if isinstance(part, Things) and part.nouns not in ((), ("thing",)):
+        if isinstance(part, Things) and not part.is_sought and part.nouns not in ((), ("thing",)):
             assert any(
                 part.nouns[0] in (each.kind, *each.names) and part.color in (None, each.color)
                 for each in desk.things
