@@ -6,7 +6,7 @@ import asyncio
 import math
 from collections import deque
 from collections.abc import Callable
-from contextlib import AsyncExitStack, closing, suppress
+from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -17,7 +17,6 @@ from app.extras.catalogue import EXPORT, ExtraError
 from app.extras.environment import Environment
 from app.extras.installation import Presence
 from app.extras.worker import SCRIPTS, ScriptError, ScriptWorker
-from app.storage.episodes import EpisodeStore
 from robot.arm.hardware.units import JOINT_NAMES
 from robot.episodes.export.clips import Clip, Selection, rows_of, select
 from robot.episodes.export.destination import Destination, cannot_write
@@ -60,7 +59,7 @@ async def export(
 ) -> Report:
     """`root` holds the episodes. Raises ExportError; that, or a cancel, leaves `folder` as it was."""
     destination = await asyncio.to_thread(Destination, folder, overwrite=options.overwrite)
-    selection = await asyncio.to_thread(_select, root, options)
+    selection = await asyncio.to_thread(select, root, options)
     if not selection.clips:
         raise NothingToExportError(selection.skipped)
     if not await asyncio.to_thread(_is_installed):
@@ -165,12 +164,6 @@ class _Draft:
     def _count(self, frames: int) -> None:
         self._done += frames
         self._on_progress(self._done / self._total)
-
-
-def _select(root: Path, options: Options) -> Selection:
-    with suppress(EpisodeError), closing(EpisodeStore(root)) as store:
-        store.recover()  # what a crash has left counts too
-    return select(root, options)
 
 
 def _is_installed() -> bool:
