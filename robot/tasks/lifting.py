@@ -74,6 +74,8 @@ class Lifter:
         return Goal((aim,), keep_off=others)
 
     async def _achieve(self, aim: Aim) -> None:
+        if self._custody.stack.holder is not self._custody.ticket:  # it was given up to ask the user
+            await self._custody.take()
         desk, goal = await self._arm.look(), self._goal(aim)
         await self._pursue(aim, await self._custody.think(lambda planner: planner.plan(goal, desk)))
 

@@ -164,20 +164,20 @@ class Task:
         try:
             await self._work_through(agenda)
         except EndedError as error:
-            if error.finding.result is not Result.CANCELLED and self._arm.halt is None:
-                await self._put_cover_back(agenda)
+            if not self._custody.ticket.is_cancelled and self._arm.halt is None:
+                await self._put_cover_back(agenda, error.finding.result)
             raise
         finally:
             if is_doubtful and self._approval.caution is None:
                 self.on_understood(agenda.focus)
 
-    async def _put_cover_back(self, agenda: Agenda) -> None:
-        """After a failure, as when lifting it showed that the thing to be moved is no longer there."""
+    async def _put_cover_back(self, agenda: Agenda, ending: Result) -> None:
+        """After a no to what follows a search, or a failure, as when the thing is no longer under it."""
         asked = {
             name for item in agenda.items if item.goal for aim in item.goal.aims for name in aim.subjects
         }
         first, held = agenda.items[0].desk, self._arm.desk.held
-        if held != first.held and held not in asked:
+        if ending is Result.FAILED and held != first.held and held not in asked:
             self._lifter.take_charge_of(cover for cover in first.covers if cover.id == held)
         with suppress(EndedError, NoPlanError):  # the first failure is the one to tell of
             await self._lifter.finish()

@@ -141,6 +141,13 @@ async def test_a_cover_under_a_cover_is_searched_too():
 
 
 @in_a_loop
+async def test_a_no_to_moving_what_was_found_still_puts_the_cover_back():
+    harness = Harness((box(), GREEN, replace(RED, fragile=True)))
+    assert (await harness.say("find the red cube and put it in the box")).status is Status.NEEDS_CONFIRMATION
+    assert (await harness.say("no")).status is Status.CANCELLED and not harness.moved
+
+
+@in_a_loop
 async def test_stop_ends_a_search():
     harness = Harness(SHELLS)
     search = harness.begin("find the red cube")
