@@ -7,10 +7,19 @@ from functools import lru_cache
 from robot.language.controls import Control, read_control
 from robot.language.interjections import cries_stop
 
+_LONGEST_CRY = 80  # characters; reading more would hold up a real Stop
+_is_cry = lru_cache(maxsize=256)(cries_stop)  # it is slow, and few words begin a command
+
 
 @lru_cache(maxsize=512)
 def is_stop(text: str) -> bool:
     return read_control(text) is Control.STOP
+
+
+def may_be_stop(text: str) -> bool:
+    """A quick guess, which takes in the cries that are a Stop only while the arm is busy."""
+    words = text[:_LONGEST_CRY].split()
+    return bool(words) and (_is_cry(words[0]) or is_stop(" ".join(words)))
 
 
 @lru_cache(maxsize=512)

@@ -89,6 +89,8 @@ class CommandBus:
             return known
         elif self.is_closed:
             raise FullError(Phrase("task.closing"))
+        elif envelope.plan_only and control in (Control.RESUME, Control.RESET):
+            self._end(receipt, Status.PLANNED, Phrase("gateway.only_planned"))  # either lets the arm move
         elif control is Control.CANCEL and self._cancel_unstarted(envelope.conversation):
             receipt.has_started = True
             self._end(receipt, Status.DONE, Phrase("control.cancel"))

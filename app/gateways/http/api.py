@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from functools import lru_cache
 from importlib.metadata import version
 
 from fastapi import Depends, FastAPI, Response
@@ -15,16 +14,13 @@ from app.gateways.http.errors import Problem, check_json, explain_errors, proble
 from app.gateways.http.routes import chat, evaluate, events, health, scenes, state, tools, traces
 from app.gateways.openclaw import routes as openclaw_routes
 from app.gateways.openclaw.service import OpenClaw
+from app.gateways.steering import may_be_stop
 from app.gateways.views import Json
 from app.gateways.web.guard import guarded
 from app.storage.sections.http import HttpSettings
-from robot.language.controls import Control, read_control
-from robot.language.interjections import cries_stop
 
-_LONGEST_CRY = 80  # characters; reading more would hold up a real Stop
 _OWN = (health, chat, state, tools, scenes, evaluate, traces, events)
 _DOGTAG = (duties, heartbeat, checklist, vision, vision_config)
-_is_cry = lru_cache(maxsize=256)(cries_stop)  # it is slow, and few words begin a command
 
 
 def make_api(context: Context, openclaw: OpenClaw) -> FastAPI:
@@ -88,6 +84,4 @@ def _is_stop(scope: Scope, body: bytes) -> bool:
         text = json.loads(body)["text"]
     except (ValueError, RecursionError, LookupError, TypeError):
         return False
-    if not (isinstance(text, str) and (words := text[:_LONGEST_CRY].split())):
-        return False
-    return _is_cry(words[0]) or read_control(" ".join(words)) is Control.STOP
+    return isinstance(text, str) and may_be_stop(text)

@@ -14,7 +14,7 @@ from pydantic import ValidationError
 from app.gateways.inbox.follower import Follower, Found
 from app.gateways.inbox.lines import LONGEST_LINE, Line
 from app.gateways.message import Incoming, fault_in
-from robot.language.controls import Control, read_control
+from app.gateways.steering import is_stop
 from robot.phrase import Phrase
 
 GLANCE = 0.03  # s between looks, each of which is one stat() while nothing changes
@@ -69,8 +69,8 @@ def entries_of(found: list[Found]) -> list[Entry]:
         return entries
     # Only old lines were written. That may have been meant as a command, as with `>` in place of `>>`.
     last = _read(found[-1].line)
-    is_stop = len(found) == 1 and isinstance(last, Incoming) and read_control(last.text) is Control.STOP
-    return [Entry(found[-1].number, last if is_stop else Phrase("inbox.fault.not_new"))]
+    says_stop = len(found) == 1 and isinstance(last, Incoming) and is_stop(last.text)
+    return [Entry(found[-1].number, last if says_stop else Phrase("inbox.fault.not_new"))]
 
 
 def _read(line: Line) -> Incoming | Phrase:

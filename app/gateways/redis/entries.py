@@ -14,14 +14,13 @@ from app.core.bus.envelope import Envelope
 from app.core.origin import Origin
 from app.core.turn import Turn
 from app.core.wording import Wording
+from app.gateways.message import LONGEST_NAME, LONGEST_TEXT
 from app.gateways.steering import is_stop, may_steer
 from app.storage.sections.redis import LONGEST_LIFETIME
 from robot.language.parser import language_of
 from robot.phrase import Language, Phrase
 
 REJECTED = "rejected"  # the one status that no turn has
-_LONGEST_TEXT = 2000  # characters
-_LONGEST_NAME = 128
 _MOST_AHEAD = 5.0  # s by which Redis's clock may have been set back since an entry was added
 
 Fields = Mapping[bytes, bytes]
@@ -55,9 +54,9 @@ class Moment(NamedTuple):
 class _Written(BaseModel):
     model_config = ConfigDict(extra="forbid")  # a misspelt plan_only must not move the arm
 
-    text: str = Field(max_length=_LONGEST_TEXT, pattern=r"\S")
-    id: str = Field(default="", max_length=_LONGEST_NAME)
-    client: str = Field(default="", max_length=_LONGEST_NAME)
+    text: str = Field(max_length=LONGEST_TEXT, pattern=r"\S")
+    id: str = Field(default="", max_length=LONGEST_NAME)
+    client: str = Field(default="", max_length=LONGEST_NAME)
     ttl: float | None = Field(default=None, gt=0, le=LONGEST_LIFETIME, allow_inf_nan=False)
     plan_only: bool = False
 
@@ -100,7 +99,7 @@ def read_entry(position: Position, fields: Fields, now: Moment, lifetime: float)
     """Whatever was written. An entry that is wrong has a `problem`, unless it says Stop."""
     text = _text_of(fields)
     command_id, client = (
-        fields.get(name, b"").decode(errors="replace")[:_LONGEST_NAME] for name in (b"id", b"client")
+        fields.get(name, b"").decode(errors="replace")[:LONGEST_NAME] for name in (b"id", b"client")
     )
     age = now.at_redis - position.milliseconds / 1000
     written = _validated(fields, age)
@@ -126,7 +125,7 @@ def _validated(fields: Fields, age: float) -> _Written | str:
         return "The entry is not UTF-8."
     except ValidationError as error:
         first = error.errors()[0]
-        field = "".join(map(str, first["loc"]))[:_LONGEST_NAME]
+        field = "".join(map(str, first["loc"]))[:LONGEST_NAME]
         message = "It is empty" if first["type"] == "string_pattern_mismatch" else first["msg"]
         return f"{field}: {message}. The fields are {', '.join(_Written.model_fields)}."
 
@@ -136,4 +135,4 @@ def says_stop(fields: Fields) -> bool:
 
 
 def _text_of(fields: Fields) -> str:
-    return fields.get(b"text", b"").decode(errors="replace")[:_LONGEST_TEXT]
+    return fields.get(b"text", b"").decode(errors="replace")[:LONGEST_TEXT]

@@ -15,6 +15,7 @@ from app.core.events import ActivityChanged, DeskChanged, Event, TaskCard
 from app.core.origin import Origin
 from app.core.wording import Wording
 from app.gateways.gateway import Health, Report, Standing
+from app.gateways.message import LONGEST_TEXT
 from app.gateways.ros.bridge import INTERFACE, Bridge
 from app.gateways.steering import may_steer
 from app.gateways.views import Json, receipt_view, task_view
@@ -24,7 +25,6 @@ from robot.phrase import Language, Phrase
 
 FIRST_PAUSE, LONGEST_PAUSE = 1.0, 60.0  # s between runs of the bridge
 MOST_OPEN = 100  # commands; a node that floods must leave room on the bus for others
-_LONGEST_TEXT = 2000  # characters
 
 
 class RosGateway:
@@ -101,8 +101,8 @@ class RosGateway:
             self._loop.call_soon_threadsafe(ended.set)
 
     def _objection_to(self, text: str) -> Phrase | None:
-        if not text.strip() or len(text) > _LONGEST_TEXT:
-            return Phrase("ros.bad_length", most=_LONGEST_TEXT)
+        if not text.strip() or len(text) > LONGEST_TEXT:
+            return Phrase("ros.bad_length", most=LONGEST_TEXT)
         is_full = self._admitted - self._finished >= MOST_OPEN
         return Phrase("gateway.full") if is_full and not may_steer(text) else None
 
@@ -166,7 +166,7 @@ class RosGateway:
 
 
 def _reject(bridge: Bridge, command: Json, reason: Phrase) -> None:
-    text = command["text"][:_LONGEST_TEXT]
+    text = command["text"][:LONGEST_TEXT]
     reply = Wording(language_of(text, Language.ENGLISH)).say(reason)
     result = {"id": None, "text": text, "status": "rejected", "reply": reply}
     bridge.send({"kind": "publish", "topic": "result", "data": result})

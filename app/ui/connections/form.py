@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from functools import partial
 
 from pydantic import ValidationError
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QWidget
 
+from app.ui.connections.password import PASSWORD, PasswordField
 from app.ui.controls import STRETCH, column, row
 from app.ui.dialogs.settings_fields import Setting, SettingNumber, SettingSwitch, SettingText
 from app.ui.dialogs.settings_pages import named_fields
@@ -15,24 +18,66 @@ from app.ui.preferences import Preferences
 from robot.phrase import Phrase
 
 
-class TableForm:
-    """The words for a setting are `connections.<table>.<name>`, and for a switch also `<name>_hint`."""
+class _Names(Setting):
+    """A list of names, shown as one line."""
+
+    @property
+    def value(self) -> str:
+        return ", ".join(super().value)
+
+    def change(self, value: object) -> None:
+        super().change(re.findall(r"[^\s,，、]+", str(value)))
+
+
+class TableForm(QWidget):
+    """The words for a setting are `connections.<table>.<name>`, and for a switch also `<name>_hint`.
+
+    The `enabled` switch is made here, but placed by the owner. Redis's password follows its address.
+    """
 
     def __init__(self, appearance: Appearance, preferences: Preferences, table: str) -> None:
+        super().__init__()
         self.fields: dict[str, QWidget] = {}
+        self.password: PasswordField | None = None
+        self._settings: dict[str, Setting] = {}
         named: dict[str, QWidget] = {}
         switches = []
         for name, value in getattr(preferences.settings, table):
-            key, setting = f"connections.{table}.{name}", Setting(preferences, table, name)
+            key = f"connections.{table}.{name}"
+            setting = (_Names if isinstance(value, list) else Setting)(preferences, table, name)
+            self._settings[name] = setting
             if isinstance(value, bool):
                 self.fields[name] = SettingSwitch(appearance, key, f"{key}_hint", setting)
                 switches += [] if name == "enabled" else [row(self.fields[name], STRETCH)]
-            elif isinstance(value, str):
-                read = partial(_checked, setting)
-                self.fields[name] = named[key] = SettingText(appearance, key, "", setting, read, is_long=True)
             elif isinstance(value, int | float):
                 self.fields[name] = named[key] = SettingNumber(appearance, key, setting)
-        self.details: QLayout = column(named_fields(appearance, named), *switches)
+            else:
+                read = str.strip if isinstance(value, list) else partial(_checked, setting)
+                empty = f"{key}_empty" if _is_empty_by_default(setting) else ""
+                text = SettingText(appearance, key, empty, setting, read, is_long=True)
+                text.field.setCursorPosition(0)
+                self.fields[name] = named[key] = text
+            if (table, name) == ("redis", "url"):
+                self.password = named[PASSWORD] = PasswordField(appearance)
+        self.setLayout(column(named_fields(appearance, named), *switches))
+        preferences.changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        """The OpenClaw window and HTTP change settings too. What is being typed is left alone."""
+        for name, widget in self.fields.items():
+            value = self._settings[name].value
+            if isinstance(widget, SettingText):
+                if not widget.field.isModified() and widget.field.text() != value:
+                    widget.field.setText(value)
+            elif isinstance(widget, SettingNumber) and widget.value() != value:
+                with QSignalBlocker(widget):
+                    widget.setValue(value)
+
+
+def _is_empty_by_default(setting: Setting) -> bool:
+    """Its field then says, in the words of `<name>_empty`, what that means."""
+    section = getattr(setting.preferences.settings, setting.section)
+    return not getattr(type(section)(), setting.name)
 
 
 def _checked(setting: Setting, text: str) -> str | Phrase:

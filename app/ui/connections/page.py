@@ -36,6 +36,7 @@ class Way(QWidget):
         self.form = TableForm(appearance, preferences, name)
         self.health = Label(appearance, "connections.health.off", "pill")
         self.health.setFixedHeight(22)
+        self.caution = Label(appearance, f"connections.{name}.enabled_hint", "hint", wrap=True)
         self.detail = PhraseLabel(appearance, "hint")
         self.buttons = {deed: Button(appearance, f"connections.{deed}") for deed in WAYS[name]}
         self.said = PhraseLabel(appearance, "hint")
@@ -45,8 +46,9 @@ class Way(QWidget):
             column(
                 Label(appearance, f"connections.{name}.about", "hint", wrap=True),
                 row(self.form.fields["enabled"], STRETCH, self.health),
+                self.caution,
                 self.detail,
-                self.form.details,
+                self.form,
                 row(*self.buttons.values(), STRETCH),
                 self.said,
                 row(self.trust, STRETCH),
@@ -57,6 +59,7 @@ class Way(QWidget):
 
     def show_standing(self, standing: Standing | None) -> None:
         self.health.setVisible(standing is not None)
+        self.caution.setVisible(standing is None or standing.detail is None)
         if standing is not None:
             self.health.set_key(f"connections.health.{standing.health}")
             restyle(self.health, "tone", _TONES.get(standing.health, Tone.MUTED))
@@ -76,6 +79,7 @@ class ConnectionsPage(QWidget):
     shown = Signal()
     deed_wanted = Signal(str, str)  # the way, and the deed
     trust_changed = Signal(str, bool)
+    password_given = Signal(str)  # Redis's; empty to forget it
 
     def __init__(self, appearance: Appearance, preferences: Preferences) -> None:
         super().__init__()
@@ -108,4 +112,6 @@ class ConnectionsPage(QWidget):
         way.trust.toggled.connect(lambda is_on: self.trust_changed.emit(name, is_on))
         for deed, button in way.buttons.items():
             button.clicked.connect(lambda _=False, deed=deed: self.deed_wanted.emit(name, deed))
+        if way.form.password is not None:
+            way.form.password.given.connect(self.password_given)
         self._column.addWidget(way)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import asyncio
 import json
+import os
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
@@ -14,7 +16,10 @@ from app.core.wording import Wording
 from app.gateways.gateway import Health
 from app.gateways.host import Gateways
 from app.gateways.mcp.launching import client_config
+from app.gateways.redis.password import save_password
 from app.gateways.web.tokens import read_or_make_token, renew_token
+from app.storage.secrets import SecretsError
+from app.storage.sections.redis import PASSWORD_VARIABLE
 from app.ui.connections.page import ConnectionsPage
 from app.ui.look.appearance import Appearance
 from app.ui.preferences import Preferences
@@ -47,6 +52,7 @@ class ConnectionsWiring(QObject):
         self.page.shown.connect(self._show_page)
         self.page.deed_wanted.connect(self._do)
         self.page.trust_changed.connect(self._change_trust)
+        self.page.password_given.connect(lambda password: start(self._keep_password(password)))
         window.settings_dialog.add_page("connections.title", "plug", self.page, scrolls=True)
         window.header.openclaw_action.triggered.connect(self._open_openclaw)
         companion.offer_to_ask()
@@ -99,6 +105,18 @@ class ConnectionsWiring(QObject):
         except OSError as error:
             said = Phrase("ui.connections.no_token", cause=str(error))
         self.page.ways[name].said.show_phrase(said)
+
+    async def _keep_password(self, password: str) -> None:
+        """A link that Redis has turned away looks in the keyring again by itself."""
+        field, url = self.page.ways["redis"].form.password, self._preferences.settings.redis.url
+        assert field is not None
+        try:
+            await asyncio.to_thread(save_password, url, password)
+        except SecretsError:
+            field.tell(Phrase("ui.connections.redis.no_keyring", variable=PASSWORD_VARIABLE), is_problem=True)
+            return
+        key = "overruled" if os.environ.get(PASSWORD_VARIABLE) else "saved" if password else "forgotten"
+        field.tell(Phrase(f"ui.connections.redis.password_{key}", url=url, variable=PASSWORD_VARIABLE))
 
     def _open_openclaw(self) -> None:
         if self.openclaw_window is None:

@@ -107,6 +107,14 @@ async def test_stop_skips_the_queue_and_empties_it():
 
 
 @in_a_loop
+async def test_a_preview_does_not_clear_a_halt():
+    desk = Harness()
+    desk.arm.stop()
+    assert await status_of(desk, "reset", plan_only=True) is Status.PLANNED
+    assert desk.arm.halt is not None
+
+
+@in_a_loop
 async def test_cancel_catches_the_command_that_it_has_overtaken():
     desk = Harness()
     receipts = [send(desk, text) for text in (RED, "cancel", BLUE, "cancel all", "open the gripper")]

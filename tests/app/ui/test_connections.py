@@ -11,9 +11,10 @@ from PySide6.QtTest import QTest
 
 from app.core.origin import Origin
 from app.gateways.gateway import Health
+from app.gateways.redis.password import load_password
 from app.ui.connections.page import WAYS
 from app.ui.controls import PhraseLabel
-from tests.app.ui.helpers import cards, click, notices, open_session, until
+from tests.app.ui.helpers import cards, click, enter, notices, open_session, until
 
 pytestmark = pytest.mark.usefixtures("english_system")
 
@@ -40,6 +41,19 @@ async def test_every_way_has_its_form_and_keeps_only_good_values():
         assert session.companion.trust.until(Origin.REDIS) and not session.companion.trust.until(Origin.HTTP)
         click(open_way(session, "mcp").buttons["copy_config"])
         assert "mcp" in json.loads(QGuiApplication.clipboard().text())["mcpServers"]["deskhand"]["args"]
+
+        password, address = open_way(session, "redis").form.password, session.preferences.settings.redis.url
+        enter(password.field, "sesame")
+        await until(lambda: "keyring" in password.remark.text())
+        assert (load_password(address), password.field.text()) == ("sesame", "")
+        click(password.forget)
+        await until(lambda: load_password(address) is None)
+
+        fields = open_way(session, "http").form.fields
+        enter(fields["host_names"].field, "desk.lan,desk")
+        assert session.preferences.settings.http.host_names == ["desk.lan", "desk"]
+        session.preferences.change("http", port=8002, host_names=["lab"])
+        assert (fields["port"].value(), fields["host_names"].field.text()) == (8002, "lab")
 
 
 async def test_http_is_turned_on_and_its_task_is_shown_and_put_to_the_person():

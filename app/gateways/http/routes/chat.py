@@ -16,9 +16,9 @@ from app.core.origin import Origin
 from app.gateways.http.context import Context, Shared
 from app.gateways.http.errors import problems, refusal
 from app.gateways.http.shapes import NAME, Body, Name, Receipt
+from app.gateways.message import LONGEST_TEXT
 from app.gateways.views import receipt_view
 
-LONGEST_TEXT = 4000  # characters
 LONGEST_WAIT = 600  # s
 FURTHEST_EXPIRY = timedelta(days=7)
 _CONTROL_WAIT = 10  # s

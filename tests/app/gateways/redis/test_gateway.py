@@ -98,7 +98,7 @@ async def test_a_bad_entry_gets_an_error_and_is_acknowledged(server):
         "plan_ony": {"text": "wave", "plan_ony": 1},
         "approve": {"text": "wave", "approve": 1},
         "ttl": {"text": "wave", "ttl": "nan"},
-        "2000": {"text": "wave " * 500},
+        "4000": {"text": "wave " * 900},
         "UTF-8": {"text": b"wave\xff"},
     }
     async with Desk(server).connected() as desk:
