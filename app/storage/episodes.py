@@ -12,8 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from filelock import FileLock, Timeout
-
+from app.storage.episode_drafts import Drafts
 from app.storage.episode_index import Entry, EpisodeIndex, Filter, Usage
 from robot.episodes.episode import Summary
 from robot.episodes.folder import (
@@ -51,17 +50,13 @@ class EpisodeStore:
 
     def __init__(self, root: Path) -> None:
         self.root = root
-        self._index = EpisodeIndex(root)
+        self._index, self._drafts = EpisodeIndex(root), Drafts(root / _UNFINISHED)
 
     @contextmanager
     def drafting(self, episode_id: str) -> Iterator[Path]:
         """A folder to record into, which nobody takes for a crash's remains meanwhile."""
-        draft = self.root / _UNFINISHED / episode_id
-        with self._explaining():
-            draft.parent.mkdir(parents=True, exist_ok=True)
-            with _claimed(draft):
-                draft.mkdir()
-                yield draft
+        with self._explaining(), self._drafts.new(episode_id) as draft:
+            yield draft
 
     def keep(self, draft: Path, summary: Summary) -> None:
         """For a draft whose summary has been written."""
@@ -72,9 +67,9 @@ class EpisodeStore:
     def recover(self) -> None:
         """Finish what a crash or a full disk left unfinished, as far as it goes."""
         with self._explaining():
-            for draft in filter(Path.is_dir, (self.root / _UNFINISHED).glob("*")):
+            for draft in self._drafts.abandoned():
                 try:
-                    with suppress(Timeout), _claimed(draft):  # unless it is being recorded
+                    with self._explaining():
                         self._salvage(draft)
                 except EpisodeError as error:
                     log.warning("%s is left as it is: %s", draft, error.reason)
@@ -150,6 +145,8 @@ class EpisodeStore:
         return self._indexed(prune)
 
     def close(self) -> None:
+        """It may be used again."""
+        self._drafts.close()
         self._index.close()
 
     def _prune(self, episode_id: str) -> None:
@@ -175,8 +172,6 @@ class EpisodeStore:
         shutil.rmtree(remains, ignore_errors=True)
 
     def _salvage(self, draft: Path) -> None:
-        if not draft.exists():  # it was finished a moment ago
-            return
         try:
             summary = read_summary(draft)
         except NewerFormatError:
@@ -232,14 +227,3 @@ class EpisodeStore:
         except (OSError, sqlite3.Error) as error:
             cause = getattr(error, "strerror", None) or str(error)
             raise EpisodeError(Phrase("episodes.disk", folder=str(self.root), cause=cause)) from error
-
-
-@contextmanager
-def _claimed(draft: Path) -> Iterator[None]:
-    """The system lets go of the lock when its process ends, however it ends. Raises Timeout."""
-    path = draft.with_suffix(".lock")
-    with FileLock(path, blocking=False):
-        yield
-    if not draft.exists():
-        with suppress(OSError):
-            path.unlink()

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from robot.arm.hardware.calibration import ArmCalibration, Connection
 
 _TICKS_PER_LOOK = 3
+_TICKS_PER_BATCH = 48
 
 
 class LocalArm:
@@ -34,6 +35,7 @@ class LocalArm:
         self.speed = speed
         self.on_change: Callable[[], None] = lambda: None
         self.on_samples: SampleListener | None = None
+        self.may_batch_samples = False
         self.after_tick: list[Callable[[], None]] = []
         self.ticks = 0
         self._mismatch = mismatch
@@ -83,7 +85,8 @@ class LocalArm:
         while self._station.is_moving:
             self._tick()
             if self.ticks % _TICKS_PER_LOOK == 0:
-                if should_brake(self._observe()):
+                keeps_samples = self.may_batch_samples and self.ticks % _TICKS_PER_BATCH != 0
+                if should_brake(self._observe(keeps_samples=keeps_samples)):
                     self._station.control.brake()
                 await asyncio.sleep(0)  # lets a Stop in
         return self._observe().targets == motion.end and self.halt is None
@@ -118,14 +121,16 @@ class LocalArm:
         if self._station.is_sampling and (samples := self._station.take_samples()) and self.on_samples:
             self.on_samples(samples)
 
-    def _observe(self) -> Desk:
-        self._hand_over_samples()
+    def _observe(self, *, keeps_samples: bool = False) -> Desk:
+        if not keeps_samples:
+            self._hand_over_samples()
         self.desk = self._station.look()
         self.on_change()
         return self.desk
 
     def stop(self) -> None:
         self._station.control.stop(Halt(Cause.STOP))
+        self._hand_over_samples()
         self.on_change()
 
     async def reset(self) -> None:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import os
 import secrets
+import struct
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from io import FileIO
 from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
@@ -69,7 +71,7 @@ class EpisodeWriter:
 
     def flush(self) -> None:
         samples, self._samples = self._samples, []
-        for things, alike in groupby(samples, key=lambda sample: sample.things):
+        for things, alike in groupby(samples, key=attrgetter("things")):
             self._add_rows(things, list(alike))
         unwritten, self._unwritten = self._unwritten, {}
         for name, records in unwritten.items():
@@ -102,9 +104,12 @@ class EpisodeWriter:
     def _add_rows(self, things: tuple[Thing, ...], samples: list[Sample]) -> None:
         self._describe(Record.THINGS, things)
         indices = _indices(things)
-        commands = [(*sample.targets, indices.get(sample.held, NOTHING)) for sample in samples]
-        measured = np.frombuffer(b"".join([sample.measured for sample in samples])).reshape(len(samples), -1)
-        self._add(Record.ROWS, np.hstack([commands, measured]).astype("<f4").tobytes())
+        commands = struct.Struct(f"{len(samples[0].targets) + 1}d").pack
+        rows = [
+            commands(*targets, indices.get(held, NOTHING)) + measured
+            for measured, _, held, targets in samples
+        ]
+        self._add(Record.ROWS, np.frombuffer(b"".join(rows)).astype("<f4").tobytes())
         self._ticks += len(samples)
 
     def _describe(self, kind: Record, things: tuple[Thing, ...]) -> None:

@@ -104,17 +104,23 @@ class Recorder:
     def took_arm(self) -> None:
         """The arm has changed hands. If it is back with a take, time has passed that was not recorded."""
         self._last_targets = self._body.desk.targets
+        # What a camera sees is dated by the latest sample.
+        self._body.may_batch_samples = self._body.is_simulated and not self._arm.is_seeing
         if (take := self._takes.get(self._stack.holder)) is not None and take.reel is not None:
             take.reel.pause()
         self._filming.start()
 
-    async def close(self) -> None:
-        self._filming.stop()
-        self._cut_all()
+    async def written(self) -> bool:
+        """Wait for the disk, but not for ever. Returns whether every episode is on it."""
         if threads := [thread for thread in self._threads if thread.is_alive()]:
             await asyncio.to_thread(_join, threads)
         await asyncio.sleep(0)  # for their complaints
-        if self.store is not None and not any(thread.is_alive() for thread in threads):
+        return not any(thread.is_alive() for thread in threads)
+
+    async def close(self) -> None:
+        self._filming.stop()
+        self._cut_all()
+        if await self.written() and self.store is not None:
             await asyncio.to_thread(self.store.close)
 
     def _cut_all(self) -> None:

@@ -17,7 +17,7 @@ from robot.phrase import Phrase
 
 log = logging.getLogger(__name__)
 
-FLUSH_SECONDS = 0.4
+FLUSH_SECONDS = 0.5
 LONGEST_BACKLOG = 32 << 20  # bytes in memory that wait for the disk
 
 

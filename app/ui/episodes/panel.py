@@ -64,7 +64,7 @@ class EpisodesPanel(QWidget):
             Choice(appearance, "episodes.origins"),
         )
         self.list = RowList(appearance, is_choice=True)
-        self.list.setMinimumHeight(60)
+        self.list.setMinimumHeight(90)
         self.no_match = Label(appearance, "episodes.no_match", "muted", wrap=True)
         self.no_match.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.replay_button = Button(appearance, "episodes.replay", "compact", icon="play")

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from PySide6.QtCore import QElapsedTimer, QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QHideEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QHideEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
 
 from app.core.episodes.words import event_in_words
 from app.core.wording import Wording
-from app.ui.controls import Button, IconButton, PlainLabel, column, rounded, row, shortened
+from app.ui.controls import Button, IconButton, PlainLabel, column, rounded, row
 from app.ui.look.appearance import Appearance
 from app.ui.viewport import Viewport, overlays
 from robot.episodes.episode import Episode, EventKind, Summary
@@ -140,6 +140,9 @@ class EpisodePlayer(QWidget):
         self.episode = None
         self.view.rest()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_tick()
+
     def hideEvent(self, event: QHideEvent) -> None:
         self._set_playing(False)
 
@@ -171,7 +174,9 @@ class EpisodePlayer(QWidget):
         self.view.show_desk(self.episode.desk_at(tick))
         times = {"now": f"{(tick + 1) / summary.rate:.1f}", "total": f"{summary.seconds:.1f}"}
         self.time.setText(self._appearance.text("episodes.player.time", **times))
-        self.caption.setText(" ".join(shortened(self._caption_at(tick, summary), _LONGEST_TEXT).split()))
+        caption = " ".join(self._caption_at(tick, summary)[:_LONGEST_TEXT].split())
+        metrics = self.caption.fontMetrics()
+        self.caption.setText(metrics.elidedText(caption, Qt.TextElideMode.ElideRight, self.caption.width()))
         self.moved.emit(tick)
 
     def _caption_at(self, tick: int, summary: Summary) -> str:

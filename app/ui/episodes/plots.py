@@ -7,9 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QPolygonF, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from app.core.wording import Wording
 from app.ui.look.appearance import Appearance
-from robot.arm.kinematics import joint_phrase
 from robot.arm.so101 import So101
 from robot.episodes.episode import Episode, Floats
 
@@ -35,7 +33,7 @@ class JointPlots(QWidget):
         appearance.theme_changed.connect(self._redraw)
 
     def sizeHint(self) -> QSize:
-        return QSize(300, 230)
+        return QSize(300, 215)
 
     def show_episode(self, episode: Episode | None) -> None:
         if episode is not self._episode:
@@ -123,9 +121,7 @@ class JointPlots(QWidget):
         painter.setBrush(QColor(palette.inset))
         painter.drawRoundedRect(strip, 4, 4)
 
-        title = (
-            Wording(self._appearance.language).say(joint_phrase(name)) if name in So101.joint_names else name
-        )
+        title = self._appearance.text(f"arm.joint.{name}") if name in So101.joint_names else name
         lines = [(palette.text, title), (palette.muted, f"{round(low)}° … {round(high)}°")]
         lines = lines if strip.height() + _GAP >= 2 * metrics.ascent() else lines[:1]
         for index, (color, words) in enumerate(lines):

@@ -46,6 +46,7 @@ class ProcessArm:
         self.status: ArmStatus | None = None
         self.on_change: Callable[[], None] = lambda: None
         self.on_samples: SampleListener | None = None
+        self.may_batch_samples = False
         self.desk = Desk(tuple(things), self.kinematics.home, self.kinematics.home)
         self.halt: Halt | None = None
         self.report: Report | None = None  # the latest from the running process
