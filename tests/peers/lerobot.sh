@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs LeRobot in an environment of its own, unless there is one, and runs the peer tests against it.
-# Python and a CPU build of torch come from conda-forge with micromamba. That takes about 4 GB.
+# Python and a CPU build of torch come from conda-forge with micromamba. That takes about 3 GB.
 # Usage: tests/peers/lerobot.sh [pytest options]
 set -euo pipefail
 cd "$(dirname "$0")/../.."

@@ -14,7 +14,7 @@ from robot.arm.so101 import So101
 from robot.episodes.episode import RATE
 from robot.episodes.folder import episode_ids, read_episode
 from tests.app.cli.command import as_json, deskhand
-from tests.exported import table
+from tests.exported import jpeg, record, table
 from vision.desk.camera import STANDARD
 
 pytestmark = pytest.mark.peers
@@ -23,10 +23,14 @@ SENTENCES = ("put the red cube in the box", "把蓝色方块放到绿色方块�
 FPS = 30
 
 
-@pytest.fixture
-def episodes(deskhand_home):
+@pytest.fixture(autouse=True)
+def installed():
     if "LEROBOT_PYTHON" not in os.environ:
         pytest.fail("Run tests/peers/lerobot.sh")
+
+
+@pytest.fixture
+def episodes(deskhand_home):
     assert deskhand("do", *SENTENCES).returncode == 0
     root = deskhand_home / "episodes"
     return [read_episode(root / name) for name in episode_ids(root)]
@@ -92,3 +96,16 @@ def test_single_skills_load_without_video_and_with_their_labels(episodes, tmp_pa
     assert len(labels) >= 4 and [labels[number] for number in found["episode_index"]] == [*found["task"]]
     states = [row["observation.state"] for row in table(tmp_path / "set/data")]
     assert found["mean of observation.state"] == pytest.approx(np.mean(states, axis=0))
+
+
+def test_a_real_arms_long_episodes_find_their_pictures_in_several_files(deskhand_home, tmp_path):
+    seconds = 240
+    for number in range(3):
+        shots = {RATE * second: jpeg((second, 100 * number, 0)) for second in range(seconds)}
+        record(deskhand_home / "episodes", ticks=RATE * seconds, pictures={"front": shots})
+    ways = loaded(tmp_path, "--width", 64)
+    assert len([*(tmp_path / "set").rglob("*.mp4")]) == 2
+    for found in ways.values():
+        red, green, _ = 255 * found["observation.images.front"].mean(axis=(2, 3)).T
+        assert red == pytest.approx(found["timestamp"], abs=5)
+        assert green == pytest.approx(100 * (found["episode_index"] % 3), abs=5)
