@@ -17,6 +17,7 @@ from app.cli.evaluate import evaluate
 from app.cli.extras import extras
 from app.cli.learn import learn
 from app.cli.mcp import mcp
+from app.cli.policy import policy
 from app.cli.redis import redis_password
 from app.cli.remote import COMMANDS as REMOTE_COMMANDS
 from app.cli.shared import BAD_INPUT, NOT_FULFILLED, json_option, perception_option, scene_option
@@ -121,6 +122,7 @@ deskhand.add_command(evaluate)
 deskhand.add_command(extras)
 deskhand.add_command(learn)
 deskhand.add_command(mcp)
+deskhand.add_command(policy)
 deskhand.add_command(redis_password)
 deskhand.add_command(trace)
 deskhand.add_command(watch)

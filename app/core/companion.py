@@ -41,6 +41,7 @@ from app.core.jobs import Jobs
 from app.core.learning.learning import Learning
 from app.core.manual.control import ManualControl
 from app.core.origin import Origin
+from app.core.policies.policies import Policies
 from app.core.real_arm import Household, RealArm
 from app.core.remembering import Remembering
 from app.core.trace import Trace
@@ -102,13 +103,15 @@ class Companion:
         self._jobs = Jobs(bench, self._bulletin, self._traces, playbook, is_private=is_private)
         self.learning = Learning(database, self._bulletin)
         bench.picker = self.learning.picker
+        self.policies = Policies(database, body, self.cameras, clock)
+        bench.task_for = self.policies.task_for
         self.manual = ManualControl(arm, bench.stack, clock, database, self._bulletin)
         self.manual.on_change, self.manual.as_episode = self._update_activity, self.episodes.by_hand
         household = Household(self._finish_all, self._park, self._on_other_arm)
         self.real_arm = RealArm(body, bench, household, database, self._bulletin)
         self._simulated_speed, self._real_speed = body.speed, RealArmSettings().speed  # rad/s
         self._sentry = Sentry(self.eyes, self._jobs)
-        self._interpreter = Interpreter(playbook, arm.awareness, clock)
+        self._interpreter = Interpreter(playbook, self.policies.register, arm.awareness, clock)
         self.checklist = Checklist(ChecklistStore(database), self._bulletin.publish)
         self._conversations = Conversations(self._bulletin)
         self.steward = Steward(

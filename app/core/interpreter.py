@@ -10,6 +10,8 @@ from app.core.clock import Clock
 from app.core.consultation import Consultation, Model, answer_with
 from app.core.conversation import Command, Conversation, Reading
 from app.core.duties.requests import read_job
+from app.core.policies.register import Register
+from app.core.policies.sentences import about_policies
 from app.core.routines import about_routines
 from app.core.turn import Reader, Turn
 from app.manual import look_up
@@ -35,10 +37,11 @@ def load_grammars() -> None:
 
 
 class Interpreter:
-    def __init__(self, playbook: Playbook, awareness: Awareness, clock: Clock) -> None:
+    def __init__(self, playbook: Playbook, policies: Register, awareness: Awareness, clock: Clock) -> None:
         self.model: Model | None = None
         self.is_model_only = False  # for measuring a model: no grammar, playbook or manual
         self._playbook, self._awareness, self._clock = playbook, awareness, clock
+        self._policies = policies
 
     async def read_offline(
         self, command: Command, conversation: Conversation, desk: Desk, later: Later | None = None
@@ -78,6 +81,8 @@ class Interpreter:
             return conversation.reply(text, [Finding(Result.REFUSED, parsed.reason)], desk)
         if routine := about_routines(command, conversation, self._playbook):
             return routine
+        if policy := about_policies(command, conversation, self._policies):
+            return policy
         match parsed:
             # "Where is the log file?" has the shape of a question about the desk.
             case Request(clauses=(Ask(things=things) | Check(Claim(things)),)) if things.nouns and (

@@ -23,10 +23,12 @@ from robot.arm.link import ArmLink
 from robot.episodes.episode import EventKind, Source
 from robot.language.naming import name_of
 from robot.language.paraphrase import paraphrase
+from robot.language.request import Request
 from robot.phrase import Phrase
 from robot.planning.grounding import Focus
 from robot.planning.plan import Step, dependencies
 from robot.planning.playbook.restating import standing_alone
+from robot.policies.task import PolicyTask
 from robot.safety.policy import Level, Unattended, Verdict
 from robot.skills.pick import Picker
 from robot.skills.skill import Action
@@ -58,6 +60,7 @@ class Bench:
     can_ask: bool = False  # a front end puts the confirmations of gateways' tasks to the person
     is_trusted: Callable[[Origin], bool] = lambda origin: False  # to move a real arm unasked
     picker: Callable[[], Picker | None] = lambda: None  # the learned pick in use
+    task_for: Callable[[Request], Callable[..., Task]] = lambda request: Task
     true_desk: Callable[[], Desk | None] = lambda: None  # only for replaying; None unless it is simulated
 
 
@@ -91,7 +94,7 @@ class Job:
         if command.origin.is_remote and not (bench.arm.is_simulated or bench.is_trusted(command.origin)):
             unattended = Unattended()
         custody = Custody(bench.arm, bench.awareness, bench.stack, self.ticket, self)
-        self.task = Task(
+        self.task = bench.task_for(reading.request)(
             reading.request,
             focus,
             custody,
@@ -99,6 +102,7 @@ class Job:
             caution=(understood if reading.needs_confirming else caution) or bench.caution,
             unattended=unattended,
         )
+        self._is_unjudged = isinstance(self.task, PolicyTask)  # its episode must not pass for a success
         # On a real arm a learned pick needs a yes each time, which would undo a standing approval.
         if self.task.needs_arm and (bench.arm.is_simulated or not self.ticket.is_background):
             custody.picker = bench.picker()
@@ -145,7 +149,8 @@ class Job:
             self.card.show(ending)
         question = task.question
         turn = self._reply(self.conversation.choices_for(question, self._bench.arm.desk) if question else ())
-        self._bench.episodes.finish(self.ticket, turn.status, as_plain_text(turn.reply))
+        status = Status.PARTIAL if self._is_unjudged and turn.status is Status.DONE else turn.status
+        self._bench.episodes.finish(self.ticket, status, as_plain_text(turn.reply))
         trace = self.tracer.so_far()
         desk = task.first_desk or trace.desk
         request = standing_alone(task.request, task.goals, desk, task.focus)
@@ -230,7 +235,7 @@ class Job:
         self.card.show(Progress.RUNNING)
 
     def ended(self, step: Step, setback: Setback | None) -> None:
-        self._take.ended(setback)
+        self._take.ended(setback or (Setback(None) if self._is_unjudged else None))
         if setback is None:
             self.tracer.note(Phase.STEP, label_of(step))
             self.card.mark(step, Progress.DONE)

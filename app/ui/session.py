@@ -28,6 +28,7 @@ from app.ui.extras.page import ExtrasPage
 from app.ui.learning.wiring import SkillsWiring
 from app.ui.look.appearance import Appearance
 from app.ui.modes.wiring import ModesWiring
+from app.ui.policies.wiring import PoliciesWiring
 from app.ui.preferences import Preferences
 from app.ui.side.memory import MemoryWiring
 from app.ui.side.wiring import LabWiring
@@ -88,6 +89,8 @@ class Session(QObject):
         self.connections.gateways.window = Window(self.modes.switcher.set_mode, self._lab.lab.note_laid_out)
         self.skills = SkillsWiring(self.companion, self.appearance)
         self.window.settings_dialog.add_page("skills.title", "hand", self.skills.page, scrolls=True)
+        self.policies = PoliciesWiring(self.companion.policies, self.appearance, self._start)
+        self.window.settings_dialog.add_page("policies.title", "play", self.policies.page, scrolls=True)
         self.window.settings_dialog.add_page("extras.title", "download", self.extras, scrolls=True)
         self.window.restore_layout(self._recall(_LAYOUT_KEY))
 

@@ -26,6 +26,7 @@ from robot.language.request import (
     Remark,
     Repeat,
     Request,
+    RunPolicy,
     Shift,
     Things,
     Unsafe,
@@ -86,6 +87,8 @@ class _Writer(Vocabulary):
                 return self.say("topic", topic, things=self._things(things))
             case OneOf(readings):
                 return self._joined("or_else", map(self._clause, readings))
+            case RunPolicy(name):
+                return self.say("clause", "policy", name=name)
             case Remark():
                 return self.say("clause", "nothing")
             case Unsafe(danger):

@@ -333,6 +333,14 @@ class Unsafe:
 
 
 @dataclass(frozen=True)
+class RunPolicy:
+    """One of the owner's checkpoints. It is always the whole of its request."""
+
+    name: str
+    type: Literal["policy"] = "policy"
+
+
+@dataclass(frozen=True)
 class OneOf:
     """Readings of the same words that only the desk can tell apart, the likeliest first."""
 
@@ -341,7 +349,7 @@ class OneOf:
 
 
 Action = Move | Pick | Shift | Arrange | Gesture
-Clause = Action | OneOf | Repeat | Forbid | Allow | Name | If | Check | Ask | Remark | Unsafe
+Clause = Action | OneOf | Repeat | Forbid | Allow | Name | If | Check | Ask | Remark | Unsafe | RunPolicy
 
 
 @dataclass(frozen=True)

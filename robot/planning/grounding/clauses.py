@@ -24,6 +24,7 @@ from robot.language.request import (
     Pick,
     Remark,
     Repeat,
+    RunPolicy,
     Shift,
     Talk,
     Unsafe,
@@ -111,6 +112,8 @@ def _meaning(binder: Binder, clause: Clause) -> Meaning:
             return answer(f"talk.{talk}")
         case Unsafe(danger):
             raise refusal(danger)
+        case RunPolicy(name):  # one that is registered has a task of its own
+            return Impossible(Phrase("policies.error.none", name=name))
         case OneOf():
             raise impossible("nowhere")
         case _:

@@ -1,0 +1,1 @@
+"""The owner's LeRobot checkpoints: registering them, and running each in a process of its own."""
