@@ -75,12 +75,13 @@ class Database:
 
     def messages(self, conversation: str, limit: int = 200, skip: int = 0) -> list[Message]:
         """The newest `limit` messages before the newest `skip`, oldest first."""
+        clause = "conversation = ? ORDER BY id DESC LIMIT ? OFFSET ?"
+        return self.messages_where(clause, conversation, limit, skip)[::-1]
+
+    def messages_where(self, clause: str, *values: str | int) -> list[Message]:
         rows = self.execute(
-            "SELECT role, text, sent_at, choices, has_picture FROM messages WHERE conversation = ?"
-            " ORDER BY id DESC LIMIT ? OFFSET ?",
-            conversation,
-            limit,
-            skip,
+            f"SELECT conversation, role, text, sent_at, choices, has_picture FROM messages WHERE {clause}",
+            *values,
         )
         try:
             return [
@@ -92,13 +93,16 @@ class Database:
                     tuple(json.loads(choices)),
                     has_picture=bool(has_picture),
                 )
-                for role, text, time, choices, has_picture in reversed(rows)
+                for conversation, role, text, time, choices, has_picture in rows
             ]
         except (TypeError, ValueError) as error:
             raise StorageError(f"{self.path} holds a damaged message. Clear the conversation.") from error
 
     def clear_messages(self, conversation: str) -> None:
-        self.execute("DELETE FROM messages WHERE conversation = ?", conversation)
+        with self.transaction():
+            self.execute("DELETE FROM messages WHERE conversation = ?", conversation)
+            # Its words must go too, and its ids may be used again. What is left is indexed anew.
+            self.execute("INSERT INTO message_words (message_words) VALUES ('delete-all')")
 
     def recall(self, key: str) -> str | None:
         rows = self.execute("SELECT value FROM remembered WHERE key = ?", key)

@@ -94,4 +94,8 @@ MIGRATIONS: list[Migration] = [
         """,
         "CREATE INDEX commands_by_age ON commands (began)",
     ),
+    (
+        # It keeps no text, and a row's id is its message's. MessageIndex fills it, a batch at a time.
+        "CREATE VIRTUAL TABLE message_words USING fts5 (words, content = '', prefix = '1 2 3')",
+    ),
 ]
