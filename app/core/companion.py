@@ -35,6 +35,7 @@ from app.core.events import (
     SelectionChanged,
     TaskCard,
 )
+from app.core.finder import Finder
 from app.core.interpreter import Interpreter
 from app.core.job import Bench
 from app.core.jobs import Jobs
@@ -114,6 +115,7 @@ class Companion:
         self._interpreter = Interpreter(playbook, self.policies.register, arm.awareness, clock)
         self.checklist = Checklist(ChecklistStore(database), self._bulletin.publish)
         self._conversations = Conversations(self._bulletin)
+        self.finder = Finder(database, self._bulletin, is_private=is_private)
         self.steward = Steward(
             self.eyes,
             self.cameras,

@@ -106,14 +106,17 @@ class Header(QWidget):
         self.settings_button = IconButton(appearance, "settings.title", "settings", shortcut="Ctrl+,")
         more_button = IconButton(appearance, "header.more", "more")
         menu = attach_menu(more_button)
+        self.search_action = Action(appearance, "find.title", self, icon="search")
+        self.search_action.setShortcut("Ctrl+Shift+F")
         self.clear_action = Action(appearance, "header.clear", self, icon="trash")
         self.openclaw_action = Action(appearance, "connections.openclaw_menu", self, icon="plug")
         self.log_action = Action(appearance, "header.open_log", self, icon="folder")
         self.quit_action = Action(appearance, "header.quit", self, icon="quit")
         self.quit_action.setShortcut("Ctrl+Q")
         menu.addActions([self.openclaw_action, self.clear_action, self.log_action, self.quit_action])
+        menu.insertAction(self.clear_action, self.search_action)
         menu.insertSeparator(self.quit_action)
-        self.addAction(self.quit_action)
+        self.addActions([self.search_action, self.quit_action])
 
         self.stop_button = StopButton(appearance)
         self.stop_button.pressed.connect(self.stop_pressed)  # not `clicked`, which waits for the release

@@ -20,6 +20,7 @@ from app.storage import paths
 from app.storage.database import StorageError
 from app.ui.arm.wiring import ArmWiring
 from app.ui.camera.wiring import CameraWiring
+from app.ui.chat.search import SearchDialog
 from app.ui.checklist.wiring import ChecklistWiring
 from app.ui.connections.wiring import ConnectionsWiring
 from app.ui.duties.wiring import DutiesWiring
@@ -35,7 +36,7 @@ from app.ui.side.wiring import LabWiring
 from app.ui.startup import Startup
 from app.ui.voice.wiring import VoiceWiring
 from app.ui.watching.wiring import WatchingWiring
-from app.ui.window import CONVERSATION, MainWindow
+from app.ui.window import CONVERSATION, MainWindow, bring_forward
 
 HISTORY_PAGE = 40  # messages; laying out many more at once would stall the loop and halt the arm
 _LAYOUT_KEY = "window.layout"
@@ -68,6 +69,7 @@ class Session(QObject):
         self.modes = ModesWiring(*parts)
         self.arm = ArmWiring(*parts)
         self._leaving: asyncio.Task[Any] | None = None
+        self._search: SearchDialog | None = None
         self._connect()
         self._apply_settings()
 
@@ -145,6 +147,7 @@ class Session(QObject):
         window.header.stop_pressed.connect(self.arm.stop)
         self.modes.stopped.connect(self.arm.stop)
         window.header.stop_pressed.connect(companion.stop)
+        window.header.search_action.triggered.connect(self._open_search)
         window.header.clear_action.triggered.connect(self._offer_clearing)
         window.header.log_action.triggered.connect(self._open_log_folder)
         window.halt_banner.reset_wanted.connect(lambda: self._start(companion.reset()))
@@ -220,12 +223,20 @@ class Session(QObject):
         messages = self.companion.history(CONVERSATION, limit=HISTORY_PAGE + 1, skip=shown)
         self.window.chat.add_older(messages[-HISTORY_PAGE:], has_more=len(messages) > HISTORY_PAGE)
 
+    def _open_search(self) -> None:
+        if self._search is None:
+            self._search = SearchDialog(self.appearance, self.companion.finder, self._start, self.window)
+        self._search.begin()
+        bring_forward(self._search)
+
     def _offer_clearing(self) -> None:
         self.window.notices.ask(self.appearance.text("clear.question"), "clear.action", self._clear_history)
 
     def _clear_history(self) -> None:
         self.companion.clear_history(CONVERSATION)
         self.window.chat.clear()
+        if self._search is not None:
+            self._search.field.clear()
 
     def _open_log_folder(self) -> None:
         folder = paths.log_path().parent

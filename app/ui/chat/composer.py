@@ -31,6 +31,7 @@ from app.ui.voice.controls import TalkButton, TalkStatus
 from robot.language.controls import read_control
 
 _MOST_LINES = 6
+_MOST_RECALLED = 100  # sentences
 _THUMBNAIL_HEIGHT = 44  # px
 
 
@@ -69,6 +70,7 @@ class MessageField(QTextEdit):
         for sentence in sentences:
             if self._sent[-1:] != [sentence]:
                 self._sent.append(sentence)
+        del self._sent[:-_MOST_RECALLED]
         self._steps_back = 0
 
     def forget(self) -> None:

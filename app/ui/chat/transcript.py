@@ -21,6 +21,7 @@ from app.ui.look.appearance import Appearance
 # stretch of the conversation has rows, and a button at either end slides that stretch along.
 MOST_ROWS = 30
 SLIDE = 12  # rows
+MOST_ENTRIES = 100  # beyond these, earlier messages are read from the database again when they are wanted
 _NEAR_END = 24  # px
 
 
@@ -141,6 +142,10 @@ class Transcript(QScrollArea):
         self._entries.append(entry)
         if is_next and (self._is_following or len(self.rows) < MOST_ROWS):
             self._add_last_row()
+        if (surplus := min(len(self._entries) - MOST_ENTRIES, self._first)) > 0:
+            del self._entries[:surplus]
+            self._first -= surplus
+            self._has_stored_more = True
         self._show_ends()
 
     def _show_older(self) -> None:

@@ -1,0 +1,30 @@
+"""Searches what the person and Deskhand have said to each other. It is `companion.finder`."""
+
+from __future__ import annotations
+
+import asyncio
+from contextlib import suppress
+
+from app.core.bulletin import Bulletin
+from app.core.conversation import MAIN
+from app.core.events import Event, Message
+from app.storage.database import Database, StorageError
+from app.storage.message_index import MessageIndex
+
+
+class Finder:
+    def __init__(self, database: Database, bulletin: Bulletin, *, is_private: bool) -> None:
+        self._index = MessageIndex(database, MAIN)
+        if not is_private:
+            bulletin.subscribe(self._keep_up)
+
+    async def find(self, text: str, limit: int) -> list[Message]:
+        """The newest first. Raises StorageError."""
+        while await asyncio.to_thread(self._index.catch_up):  # in batches, so the loop's own writes get in
+            pass
+        return await asyncio.to_thread(self._index.find, text, limit)
+
+    def _keep_up(self, event: Event) -> None:
+        if isinstance(event, Message) and event.conversation == MAIN:
+            with suppress(StorageError):  # saving the message itself will tell of it
+                self._index.catch_up()
