@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 import click
 
 from app.cli.episodes_export import export
-from app.cli.evaluate import jobs_option
 from app.cli.printing import printable
+from app.cli.reports import jobs_option
 from app.cli.shared import json_option, list_by_default, print_json, read_settings
 from app.cli.trace import limit_option
 

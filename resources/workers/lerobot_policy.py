@@ -9,9 +9,11 @@ from types import SimpleNamespace
 from typing import Any
 
 Report = Callable[[object], None]
+Span = dict[str, list[float]]
 
 _STATE, _ACTION = "observation.state", "action"
 _EXPORT_NOTES = "deskhand.json"
+_ENDS = (("min", "max"), ("q01", "q99"), ("mean", "mean"))  # statistics, the most telling first
 
 _loaded = SimpleNamespace()
 
@@ -49,34 +51,45 @@ def load(payload: bytes, report: Report, checkpoint: str) -> dict[str, Any]:
         "is_lenient": config.type == "smolvla",
         "reads_text": any("tokenizer" in type(step).__name__.lower() for step in before.steps),
     }
-    return {**facts, **_data_set_facts(Path(checkpoint))}
+    return {**facts, **_data_set_facts(Path(checkpoint), _span(before, _ACTION))}
 
 
-def _span(pipeline: Any, key: str) -> dict[str, list[float]] | None:
+def _span(pipeline: Any, key: str) -> Span | None:
     """The least and the greatest value of each joint in training, from the normalisation statistics."""
     for step in pipeline.steps:
         state = step.state_dict()
-        for low, high in (("min", "max"), ("q01", "q99"), ("mean", "mean")):
+        for low, high in _ENDS:
             if f"{key}.{low}" in state and f"{key}.{high}" in state:
                 return {"low": state[f"{key}.{low}"].tolist(), "high": state[f"{key}.{high}"].tolist()}
     return None
 
 
-def _data_set_facts(checkpoint: Path) -> dict[str, Any]:
+def _data_set_facts(checkpoint: Path, actions: Span | None) -> dict[str, Any]:
     """A checkpoint records neither rate, units nor joint names. Its data set may, if that is still here."""
     from lerobot.utils.constants import HF_LEROBOT_HOME
 
     try:
         source = _read(checkpoint / "train_config.json")["dataset"]
         meta = Path(source.get("root") or HF_LEROBOT_HOME / source["repo_id"]) / "meta"
+        if actions and not _is_span_of(_read(meta / "stats.json")[_ACTION], actions):
+            return {}  # another data set has taken its place
         info = _read(meta / "info.json")
         names = [info["features"][key].get("names") for key in (_STATE, _ACTION)]
         facts = {"fps": info["fps"], "joint_names": [each for each in names if isinstance(each, list)]}
+        if (meta / _EXPORT_NOTES).exists():
+            facts["units"] = _read(meta / _EXPORT_NOTES)["units"]
     except (OSError, ValueError, LookupError, TypeError):
         return {}
-    if (meta / _EXPORT_NOTES).exists():
-        facts["units"] = _read(meta / _EXPORT_NOTES).get("units")
     return facts
+
+
+def _is_span_of(statistics: dict[str, list[float]], span: Span) -> bool:
+    """A checkpoint keeps a copy of its data set's statistics, in single precision."""
+    import numpy as np
+
+    ends = [span["low"], span["high"]]
+    pairs = ([statistics[low], statistics[high]] for low, high in _ENDS if low in statistics)
+    return any(np.allclose(pair, ends, atol=1e-4) for pair in pairs)
 
 
 def _read(file: Path) -> Any:

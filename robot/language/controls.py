@@ -60,8 +60,13 @@ def _unstretched(word: str) -> str:
     return re.sub(r"(.)\1+", r"\1", word) if re.search(r"(.)\1\1|(.)\2$|oo", word) else word
 
 
+@cache
+def _longest(phrases: Phrases) -> int:
+    return max(map(len, phrases))
+
+
 def _consists_of(words: tuple[str, ...], says: Phrases, padding: Phrases) -> bool:
-    longest = max(map(len, says | padding))
+    longest = max(_longest(says), _longest(padding))
     has_said = {0: False}  # for each position that phrases lead to
     for start in range(len(words)):
         if start not in has_said:

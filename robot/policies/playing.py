@@ -35,7 +35,10 @@ class Player:
     @property
     def remarks(self) -> list[Phrase]:
         """Where the arm did not do as the policy said."""
-        remarks = [Phrase("policies.held_back", why=self._held_back)] if self._held_back else []
+        remarks = []
+        if bound := self._held_back:  # its own words give advice that only a person could follow
+            why = Phrase(bound.key.replace("by_hand.", "policies.bound."), **dict(bound.values))
+            remarks.append(Phrase("policies.held_back", why=why))
         if (late := self._late_ticks * TICK) >= _NOTICEABLE_HOLD:
             remarks.append(Phrase("policies.late", seconds=late))
         return remarks
@@ -68,6 +71,7 @@ class Player:
         try:
             while self._ticks < round(source.seconds / TICK):
                 self._check()
+                source.check_alive()
                 if should_break_off():
                     return False
                 if timeline.wants_more:

@@ -29,6 +29,9 @@ class Source(Protocol):
     async def predict(self, desk: Desk) -> Chunk:
         """What to do from this observation on."""
 
+    def check_alive(self) -> None:
+        """Raises PolicyError once it has died, even with no question open."""
+
     async def wait_a_moment(self) -> None:
         """In real time, whatever the arm's clock does."""
 

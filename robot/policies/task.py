@@ -86,10 +86,12 @@ class PolicyTask(Task):
     async def _have_a_go(self, step: PolicyStep) -> bool:
         """Returns False if it has to be judged afresh: after a pause, or a change of the desk."""
         # First, so that nobody is asked to approve a policy that would be turned down anyway.
-        chunk = await self._first_chunk(step.before)
+        await self._first_chunk(step.before)
         if not await self._is_approved(step):
             return False
         await self._custody.get_ready_to_move()
+        # Afresh: while it waited, its cameras may have seen a change that Deskhand knows nothing of.
+        chunk = await self._first_chunk(self._arm.desk)
         desk = self._arm.desk
         if desk.targets != step.before.targets or desk.moved_since(step.before):
             return False

@@ -20,9 +20,11 @@ class Easel:
     def __init__(self) -> None:
         self._camera: _QuickCamera | None = None
 
-    def draw(self, desk: Desk, camera: Camera, size: Size) -> Frame:
-        """Raises CameraError."""
+    def draw(self, desk: Desk, camera: Camera, size: Size, *, keeps_shape: bool) -> Frame:
+        """If it `keeps_shape`, only the width counts. Raises CameraError."""
         mount = mount_on(So101(), desk.joints) if camera is Camera.WRIST else STANDARD
+        if keeps_shape:  # a fine-tuned SmolVLA names its base's square pictures, not those it was trained on
+            size = size[0], round(size[0] * mount.lens.height / mount.lens.width)
         try:
             self._camera = self._camera or _QuickCamera()
             return self._camera.picture(desk, replace(mount, lens=mount.lens.resized(*size)), _CLEAN)

@@ -44,6 +44,10 @@ class Loaded:
         steps = min(max(facts.steps or len(actions), 1), len(actions))
         return Chunk(units.to_radians(actions), policy.fps, steps)
 
+    def check_alive(self) -> None:
+        if self._process is not None:
+            self._process.check_alive()
+
     async def wait_a_moment(self) -> None:
         await SystemClock().sleep(_MOMENT)
 

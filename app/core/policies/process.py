@@ -5,7 +5,6 @@ from __future__ import annotations
 import asyncio
 import json
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -41,10 +40,10 @@ class PolicyProcess:
         self._log, self._clock = log_path("policy"), SystemClock()
         self._patience: float | None = None
         self._unanswered = 0  # calls; only the answer to the last is wanted
-        variables = {**outside_environment(), "HF_HUB_DISABLE_TELEMETRY": "1"}
-        command: list[str | Path] = [registration.python, "-P", SCRIPTS / "host.py", SCRIPT]
+        # Not -P, which would be an error in the Python 3.10 of an older LeRobot.
+        variables = {**outside_environment(), "PYTHONSAFEPATH": "1", "HF_HUB_DISABLE_TELEMETRY": "1"}
         self._child = Child(
-            command,
+            [registration.python, SCRIPTS / "host.py", SCRIPT],
             read_frames,
             variables=variables if registration.is_online else variables | _OFFLINE,
             log=self._log,
@@ -73,12 +72,17 @@ class PolicyProcess:
             raise PolicyError(Phrase("policies.error.not_finite"))
         return actions.astype(np.float64)
 
+    def check_alive(self) -> None:
+        if self._child.has_ended:
+            raise PolicyError(Phrase("policies.error.gone", log=self._log))
+
     async def close(self) -> None:
         await self._child.end()
 
     async def _call(
         self, function: str, arguments: Mapping[str, object], payload: bytes, patience: float
     ) -> tuple[Any, bytes]:
+        self.check_alive()  # a pause may have left its Exit unheard, or heard it in vain
         self._child.send(encode_frame({"call": function, "arguments": arguments}, payload))
         self._unanswered += 1
         try:

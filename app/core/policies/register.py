@@ -11,6 +11,7 @@ from typing import Literal
 
 from app.core.policies.registration import Registration
 from app.storage.database import Database, StorageError
+from app.storage.playbook import Playbook
 from app.storage.records import decode, encode
 from robot.language.controls import read_control
 from robot.language.interjections import cries_stop
@@ -61,8 +62,9 @@ class Register:
         if not (0 < len(key_of(name)) <= LONGEST_NAME and name.isprintable()):
             raise PolicyError(Phrase("policies.error.bad_name", most=LONGEST_NAME))
         self._check_free(name)
-        is_control = read_control(name) is not None or cries_stop(name)
-        if is_control or isinstance(parse(name), Request) or read_order(name, _ANY_TIME) is not None:
+        with _explaining_storage():
+            is_routine = key_of(name) in Playbook(self._database).routines()
+        if is_routine or any(map(_has_meaning, (name, f"run {name}", f"运行{name}"))):
             raise PolicyError(Phrase("policies.error.name_means", name=name))
         return name
 
@@ -84,6 +86,11 @@ class Register:
     def _keep(self, *policies: Registration) -> None:
         ordered = tuple(sorted(policies, key=lambda each: key_of(each.name)))
         self._database.remember(_KEY, encode(_Stored(1, ordered)))
+
+
+def _has_meaning(text: str) -> bool:
+    is_control = read_control(text) is not None or cries_stop(text)
+    return is_control or isinstance(parse(text), Request) or read_order(text, _ANY_TIME) is not None
 
 
 @contextmanager

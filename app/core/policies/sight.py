@@ -34,7 +34,8 @@ class Sight:
         for name, camera in policy.cameras.items():
             try:
                 if self._body.is_simulated:
-                    pictures[name] = await self._easel.call(_draw, desk, camera, facts.pictures[name])
+                    size = facts.pictures[name]
+                    pictures[name] = await self._easel.call(_draw, desk, camera, size, facts.is_lenient)
                 else:
                     pictures[name] = await self._photograph(name, policy, facts)
             except (CameraError, WorkerError) as error:
@@ -77,5 +78,5 @@ def _new_easel() -> Easel:
     return Easel()
 
 
-def _draw(easel: Easel, desk: Desk, camera: Camera, size: Size) -> Frame:
-    return easel.draw(desk, camera, size)
+def _draw(easel: Easel, desk: Desk, camera: Camera, size: Size, keeps_shape: bool) -> Frame:
+    return easel.draw(desk, camera, size, keeps_shape=keeps_shape)

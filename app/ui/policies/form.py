@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QFileDialog, QLayout, QWidget
 
 from app.core.policies.registration import SECONDS, SECONDS_LIMITS, Registration, read_cameras
 from app.ui.controls import STRETCH, Button, Label, PhraseLabel, Switch, column, row
+from app.ui.dialogs.chooser import Chooser
 from app.ui.fields import Choice, NumberField, TextField, form
 from app.ui.look.appearance import Appearance
 from robot.arm.hardware.units import Unit
@@ -21,6 +22,8 @@ class PolicyForm(QWidget):
         self._appearance = appearance
         self.name = TextField(appearance, "policies.name")
         self.checkpoint = TextField(appearance, "policies.checkpoint", "policies.checkpoint_hint")
+        self.chooser = Chooser(appearance, self, QFileDialog.FileMode.Directory)
+        self.browse_button = Button(appearance, "policies.browse")
         self.python = TextField(appearance, "policies.python", "policies.python_hint")
         self.task = TextField(appearance, "policies.task", "policies.task_hint")
         self.units = Choice(appearance, "policies.units")
@@ -33,15 +36,19 @@ class PolicyForm(QWidget):
         self.add_button = Button(appearance, "policies.add", "primary")
         warning = PhraseLabel(appearance, "hint")
         names = ("name", "checkpoint", "python", "task", "units", "fps", "cameras", "seconds")
+        fields: dict[str, QWidget | QLayout] = {f"policies.{name}": getattr(self, name) for name in names}
+        fields["policies.checkpoint"] = row(self.checkpoint, self.browse_button)
         self.setLayout(
             column(
                 Label(appearance, "policies.new", "strong"),
-                form(appearance, {f"policies.{name}": getattr(self, name) for name in names}),
+                form(appearance, fields),
                 *(self.online, warning, row(self.trust, STRETCH, self.add_button)),
                 spacing=10,
             )
         )
         warning.show_phrase(Phrase("policies.trust"))
+        self.browse_button.clicked.connect(self.chooser.show)
+        self.chooser.fileSelected.connect(self.checkpoint.setText)
         self.checkpoint.textChanged.connect(lambda: self.trust.setChecked(False))  # it was given to another
         for changed in (self.name.textChanged, self.python.textChanged, self.trust.toggled):
             changed.connect(self._offer_to_add)
@@ -77,6 +84,7 @@ class PolicyForm(QWidget):
 
     def _translate(self) -> None:
         text = self._appearance.text
+        self.chooser.setWindowTitle(text("policies.checkpoint"))
         self.units.offer(
             [("", text("policies.found_out")), *((unit.value, text(f"policies.{unit}")) for unit in Unit)]
         )

@@ -30,7 +30,7 @@ class PoliciesWiring(QObject):
         page.cancel_button.clicked.connect(self._cancel)
 
     def _refresh(self) -> None:
-        if self._loading is None:
+        if self._loading is None or self._loading.done():
             self._show()
 
     def _show(self, outcome: Sequence[Phrase] = (), problem: Phrase | None = None) -> None:
@@ -59,8 +59,6 @@ class PoliciesWiring(QObject):
                 self._show(await work())
             except PolicyError as error:
                 self._show(problem=error.reason)
-            finally:
-                self._loading = None
 
         self.page.show_state(is_loading=True)
         self._loading = self._start(load())
