@@ -1,4 +1,4 @@
-"""Whether a checkpoint fits this arm: its joints, units, rate and cameras. Each check raises MismatchError."""
+"""Whether a checkpoint's joints, units, rate and cameras fit this arm. Each check raises MismatchError."""
 
 from __future__ import annotations
 

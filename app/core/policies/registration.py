@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import shutil
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -36,14 +35,12 @@ class Registration:
 
     def located(self) -> Registration:
         """With paths that hold from any folder. Raises PolicyError."""
-        given = Path(os.path.expanduser(self.checkpoint))
-        folders = (given / way for way in _WAYS_IN if os.path.isfile(given / way / "config.json"))
-        if (checkpoint := next(folders, None)) is None:
+        if (checkpoint := _model_folder(self.checkpoint)) is None:
             raise PolicyError(Phrase("policies.error.no_checkpoint", path=self.checkpoint))
-        if (python := shutil.which(os.path.expanduser(self.python))) is None:
+        if (python := _program(self.python)) is None:
             raise PolicyError(Phrase("policies.error.no_python", path=self.python))
         # `last` is a link that training moves on. A Python's link is what selects its environment.
-        return replace(self, checkpoint=checkpoint.resolve(), python=Path(python).absolute())
+        return replace(self, checkpoint=checkpoint.resolve(), python=python.absolute())
 
     def settled(self, facts: Facts) -> Registration:
         """With nothing left open. Raises MismatchError."""
@@ -70,6 +67,22 @@ class Registration:
             seconds=self.seconds,
             cameras=cameras or Phrase("policies.camera.none"),
         )
+
+
+def _model_folder(given: Path) -> Path | None:
+    try:
+        folders = [given.expanduser() / way for way in _WAYS_IN]
+        return next((each for each in folders if (each / "config.json").is_file()), None)
+    except (OSError, RuntimeError):  # too long or forbidden; "~nobody"
+        return None
+
+
+def _program(given: Path) -> Path | None:
+    try:
+        found = shutil.which(given.expanduser())
+    except RuntimeError:
+        return None
+    return None if found is None else Path(found)
 
 
 def read_cameras(pairs: Iterable[str]) -> dict[str, Camera]:
