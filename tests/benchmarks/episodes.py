@@ -54,9 +54,8 @@ def recording(root):
             added.append(cpu[store] - cpu[None])
         usage = store.find().usage
     cost, extra = statistics.median(plain), statistics.median(added)
-    print(
-        f"An easy episode: {cost * 1e3:.1f} ms of CPU; recording adds {extra * 1e3:.2f} ms, {extra / cost:.1%}"
-    )
+    print(f"An easy episode: {cost * 1e3:.1f} ms of CPU")
+    print(f"Recording adds {extra * 1e3:.2f} ms, {extra / cost:.1%}")
     print(f"It takes {usage.size / usage.count / 1e3:.0f} kB")
 
 
