@@ -31,7 +31,7 @@ Result = TypeVar("Result")
 Arguments = ParamSpec("Arguments")
 
 # -P keeps the working directory off the path, where a folder called "vision" would be imported.
-_COMMAND = (sys.executable, "-P", "-c", "from vision.worker import serve; serve()")
+_COMMAND = (sys.executable, "-P", "-m", "vision.serving")
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "OPENCV_FOR_THREADS_NUM": "1"}
 _LEAVING_SECONDS = 3.0
 

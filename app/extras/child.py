@@ -9,7 +9,6 @@ import asyncio
 import os
 import queue
 import subprocess
-import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
@@ -24,20 +23,11 @@ Item = TypeVar("Item")
 _NO_CONSOLE = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 
 
-def is_frozen() -> bool:
-    """Whether this is the packaged app, whose executable is no Python."""
-    return bool(getattr(sys, "frozen", False))
-
-
 def outside_environment() -> dict[str, str]:
     """Our variables, without those that would make another program load our libraries."""
     variables = dict(os.environ)
     for name in ("PYTHONHOME", "PYTHONPATH", "VIRTUAL_ENV"):
         variables.pop(name, None)
-    if is_frozen():
-        variables.pop("LD_LIBRARY_PATH", None)
-        if original := variables.pop("LD_LIBRARY_PATH_ORIG", None):  # kept by PyInstaller
-            variables["LD_LIBRARY_PATH"] = original
     return variables
 
 

@@ -18,14 +18,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from app.extras.catalogue import Extra, ExtraError
-from app.extras.child import Child, Exit, is_frozen, outside_environment, read_lines
+from app.extras.child import Child, Exit, outside_environment, read_lines
 from app.extras.indexes import with_index_settings
 from app.extras.installation import Presence, Report, Step
+from app.packaged import bundled, is_frozen, plain_python
 from app.storage import paths
 from app.storage.files import write_atomically
 from robot.phrase import Phrase
 
-PYTHON_OF_PACKAGED_APP = "3.12"  # uv finds it on the machine, or fetches it
 _RECEIPT_VERSION = 1
 _LINES_KEPT = 8
 _LONGEST_DETAIL = 300  # characters
@@ -94,12 +94,10 @@ class Environment:
     async def _build(self, report: Report) -> None:
         uv, cache = await asyncio.to_thread(self._prepare), self.folder / "cache"
         variables = await asyncio.to_thread(with_index_settings, outside_environment())
-        variables.setdefault("UV_PYTHON_INSTALL_DIR", str(self.folder / "python"))
         # A cache of its own, so that removing the part gives all the room back.
         variables |= {"UV_CACHE_DIR": str(cache), "UV_LINK_MODE": "hardlink", "NO_COLOR": "1"}
-        base = PYTHON_OF_PACKAGED_APP if is_frozen() else sys.executable
         commands: dict[str, Sequence[str | Path]] = {
-            "python": [uv, "venv", "--quiet", "--no-project", "--python", base, "env"],
+            "python": [uv, "venv", "--quiet", "--no-project", "--python", plain_python(), "env"],
             "packages": [uv, "pip", "install", "--python", self.python, *self.extra.requirements],
             "check": [self.python, "-I", "-c", f"import {self.extra.probe}"],
         }
@@ -113,8 +111,7 @@ class Environment:
         from uv import find_uv_bin
 
         self.folder.mkdir(parents=True)
-        packaged = shutil.which("uv", path=getattr(sys, "_MEIPASS", "")) if is_frozen() else None
-        return packaged or find_uv_bin()
+        return str(bundled("uv.exe" if sys.platform == "win32" else "uv") or find_uv_bin())
 
     async def _follow(self, child: Child[str], report: Report) -> None:
         last_lines: deque[str] = deque(maxlen=_LINES_KEPT)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from app.core.origin import Origin
+from app.packaged import console_program, is_frozen
 from app.storage.paths import HOME_VARIABLE
 
 # The running app is found by its data folder, and clients pass on little of their environment.
@@ -18,14 +19,16 @@ _FOLDER_VARIABLES = (HOME_VARIABLE, "XDG_DATA_HOME", "XDG_CONFIG_HOME")
 
 def stdio_command(origin: Origin = Origin.MCP) -> list[str]:
     """With an absolute path, since a client's PATH is seldom the user's."""
-    script = shutil.which("deskhand", path=sysconfig.get_path("scripts"))
+    return [*_program(), "mcp", *(() if origin is Origin.MCP else ("--origin", origin.value))]
+
+
+def _program() -> list[str]:
+    if is_frozen():
+        return [str(console_program())]
+    if script := shutil.which("deskhand", path=sysconfig.get_path("scripts")):
+        return [script]
     # -P keeps the client's working directory, which may have an `app` of its own, off the path.
-    module = [sys.executable, "-P", "-c", "from app.cli.main import main; raise SystemExit(main())"]
-    return [
-        *([script] if script else module),
-        "mcp",
-        *(() if origin is Origin.MCP else ("--origin", origin.value)),
-    ]
+    return [sys.executable, "-P", "-c", "from app.cli.main import main; raise SystemExit(main())"]
 
 
 def server_entry(origin: Origin = Origin.MCP) -> dict[str, Any]:
