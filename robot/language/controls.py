@@ -40,12 +40,21 @@ def _phrases() -> dict[Control, tuple[Phrases, Phrases]]:
     }
 
 
+@cache
+def _first_words() -> frozenset[str]:
+    return frozenset(
+        phrase[0] for says, padding in _phrases().values() for phrase in says | padding if phrase
+    )
+
+
 def read_control(text: str) -> Control | None:
     """The control that a message consists of, or None if it says anything more."""
     if len(text) > LONGEST_CONTROL:
         return None
     marked = [token.word for token in tokenize(tidy(text))]
     words = tuple(word for word in marked if word.isalnum())
+    if not words or _first_words().isdisjoint((words[0], _unstretched(words[0]))):
+        return None  # the common case, which a flood of commands must get through quickly
     is_plain = all(word.isalnum() or word in ",.!" for word in marked)
     for control, (says, padding) in _phrases().items():
         if control in (Control.YES, Control.RESUME, Control.RESET) and not is_plain:

@@ -52,9 +52,11 @@ class Backlog:
         self._has_news = asyncio.Event()
         self._feeding = asyncio.create_task(self._keep_feeding())
 
-    def add(self, number: int, envelope: Envelope) -> None:
+    def add(self, lines: list[tuple[int, Envelope]]) -> None:
+        """Each is the number of a line, and its command."""
         self._notice_drop()
-        self._unsorted.append(_Pending(True, next(self._places), number, envelope))
+        self._unsorted += [_Pending(True, next(self._places), *line) for line in lines]
+        self._sort_newest()  # now, as a busy loop would keep a Stop waiting for its next turn
         self._has_news.set()
 
     async def close(self) -> None:
@@ -83,8 +85,7 @@ class Backlog:
         """Returns whether there was anything that could be done now."""
         self._notice_drop()
         if self._unsorted:
-            for _ in range(min(len(self._unsorted), _SORTED_AT_ONCE)):
-                self._sort(self._unsorted.pop())
+            self._sort_newest()
         elif self._sorted and self._sorted[0].place < self._dropped_before:
             self._drop(heapq.heappop(self._sorted))
         elif self._sorted and self._submit(self._sorted[0]):
@@ -92,6 +93,10 @@ class Backlog:
         else:
             return False
         return True
+
+    def _sort_newest(self) -> None:
+        for _ in range(min(len(self._unsorted), _SORTED_AT_ONCE)):
+            self._sort(self._unsorted.pop())
 
     def _sort(self, pending: _Pending) -> None:
         control = self._companion.control_in(pending.envelope.text, pending.envelope.conversation)

@@ -44,11 +44,13 @@ class InboxGateway:
 
     def _take(self, entries: list[Entry]) -> None:
         self._last_fault = None
+        commands = []
         for entry in entries:
             if isinstance(entry.content, Phrase):
                 self._note_fault(entry.number, entry.content)
             else:
-                self._backlog.add(entry.number, entry.content.envelope(Origin.INBOX))
+                commands.append((entry.number, entry.content.envelope(Origin.INBOX)))
+        self._backlog.add(commands)
 
     def _note_end(self, number: int, receipt: Receipt) -> None:
         self._record(number, receipt_view(receipt))
