@@ -27,12 +27,6 @@ def title_of(identity: str) -> Phrase:
     return Phrase("camera.title.simulated")
 
 
-def check_identity(identity: str) -> str:
-    """Raises ValueError."""
-    kind, colon, rest = identity.partition(":")
-    if identity == SIMULATED or (kind + colon in (WEBCAM, VIDEO) and rest.strip()):
-        return identity
-    raise ValueError(
-        f"{identity!r:.60} is not a camera. Write '{SIMULATED}' or '{VIDEO}' and a path, "
-        "or choose a webcam in the window"
-    )
+def is_identity(text: str) -> bool:
+    kind, colon, rest = text.partition(":")
+    return text == SIMULATED or (kind + colon in (WEBCAM, VIDEO) and bool(rest.strip()))

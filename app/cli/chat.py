@@ -64,6 +64,7 @@ class _Terminal:
         self._companion.subscribe(self._show)
         self._companion.offer_unfinished()
         self._companion.duties.start()
+        self._companion.safekeeper.start()
         signal.signal(signal.SIGINT, lambda *_: loop.call_soon_threadsafe(self._interrupt))
         signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(self._abandon))
 

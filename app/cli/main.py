@@ -10,6 +10,7 @@ from pathlib import Path
 import click
 
 from app.cli.arm import arm
+from app.cli.backups import backups
 from app.cli.checklist import checklist
 from app.cli.duties import duties
 from app.cli.episodes import episodes
@@ -115,6 +116,7 @@ def do(
 
 
 deskhand.add_command(arm)
+deskhand.add_command(backups)
 deskhand.add_command(checklist)
 deskhand.add_command(duties)
 deskhand.add_command(episodes)

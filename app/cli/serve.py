@@ -83,6 +83,7 @@ class Server:
             companion.offer_unfinished()
             companion.duties.set_window_mode(WindowMode.BALL)  # no window is in the screen watcher's way
             companion.duties.start()
+            companion.safekeeper.start()
             self.gateways.configure(self._settings)
             await self.gateways.settle()
             self._journal.tell(Phrase("serve.ready"), Phrase("serve.asks" if can_ask else "serve.refuses"))

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, TypeVar
 
 import click
 
+from robot.phrase import Phrase
+
 if TYPE_CHECKING:
     from app.storage.database import Database
     from app.storage.settings import Settings
@@ -53,6 +55,13 @@ def called(
     return found
 
 
+def worded(phrase: Phrase) -> str:
+    """In the terminal's language."""
+    from app.core.wording import Wording, terminal_language
+
+    return Wording(terminal_language()).fragment(phrase)
+
+
 def read_settings() -> Settings:
     from app.storage.paths import settings_path
     from app.storage.settings_file import SettingsError, load_settings
@@ -60,7 +69,7 @@ def read_settings() -> Settings:
     try:
         return load_settings(settings_path())
     except SettingsError as error:
-        raise click.ClickException(str(error)) from None
+        raise click.ClickException(worded(error.reason)) from None
 
 
 def read_scene(source: str, seed: int = 0) -> tuple[Thing, ...]:
@@ -82,14 +91,14 @@ def open_database(*, is_needed: bool) -> Iterator[Database]:
         database = Database(database_path())
     except StorageError as error:
         if is_needed:
-            raise click.ClickException(str(error)) from None
-        click.echo(f"deskhand: nothing will be saved. {error}", err=True)
+            raise click.ClickException(worded(error.reason)) from None
+        click.echo(f"deskhand: {worded(Phrase('storage.unsaved', error=error))}", err=True)
         database = Database.in_memory()
     try:
         with closing(database):
             yield database
     except StorageError as error:
-        raise click.ClickException(str(error)) from None
+        raise click.ClickException(worded(error.reason)) from None
 
 
 @contextmanager

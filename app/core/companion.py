@@ -45,6 +45,7 @@ from app.core.origin import Origin
 from app.core.policies.policies import Policies
 from app.core.real_arm import Household, RealArm
 from app.core.remembering import Remembering
+from app.core.safekeeper import Safekeeper
 from app.core.trace import Trace
 from app.core.turn import Reader, Turn
 from app.core.wording import Wording
@@ -116,6 +117,7 @@ class Companion:
         self.checklist = Checklist(ChecklistStore(database), self._bulletin.publish)
         self._conversations = Conversations(self._bulletin)
         self.finder = Finder(database, self._bulletin, is_private=is_private)
+        self.safekeeper = Safekeeper(database, self._bulletin, clock, lambda: self.eyes.is_arm_busy())
         self.steward = Steward(
             self.eyes,
             self.cameras,
@@ -441,6 +443,7 @@ class Companion:
             await self.eyes.close()
             self.calibration.surveyor.close()
             await self._arm.close()
+            await self.safekeeper.close()
 
     async def _park(self) -> None:
         held, conversations = self.desk.held, self._conversations.values()

@@ -123,7 +123,7 @@ class RealArm:
         try:
             keep_rest_pose(self._database, self._body.kinematics, desk.joints)
         except StorageError as error:
-            return Phrase("real.rest.storage", cause=str(error))
+            return Phrase("real.rest.storage", cause=error)
         return None
 
     def stop(self) -> bool:
@@ -147,7 +147,7 @@ class RealArm:
         try:
             pose = rest_pose(self._database, self._body.kinematics)
         except StorageError as error:
-            return Phrase("real.rest.storage", cause=str(error))
+            return Phrase("real.rest.storage", cause=error)
         async with self._in_charge():
             problem = None if self._is_at(pose) else await self._fold_to(pose)
             return problem or await self._body.set_torque(False)

@@ -47,6 +47,17 @@ def _flatten(table: Mapping[str, object], prefix: str = "") -> Iterator[tuple[st
             yield prefix + key, str(value)
 
 
+class WordedError(Exception):
+    """As text it is in English. As a value of a phrase, it is in that phrase's language."""
+
+    def __init__(self, reason: Phrase) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return Wording(Language.ENGLISH).fragment(self.reason)
+
+
 @dataclass(frozen=True)
 class Wording:
     """Words phrases in one language. With a desk, look-alike things get names that tell them apart."""
@@ -65,12 +76,18 @@ class Wording:
         space = " " if self.language is Language.ENGLISH else ""
         return space.join(sentence[:1].upper() + sentence[1:] for sentence in sentences)
 
+    def fragment(self, phrase: Phrase) -> str:
+        """With no capital added, as it may begin with a path."""
+        return self._word(phrase)
+
     def _word(self, value: object) -> str:
         templates = catalogue(self.language)
         match value:
             case Phrase():
                 values = {name: self._word(each) for name, each in value.values.items()}
                 return templates[value.key].format_map(values)
+            case WordedError():
+                return self._word(value.reason)
             case Thing():
                 return self._word(name_of(value, self.language, self.desk))
             case (*most, last) if most:

@@ -39,21 +39,19 @@ class ArmCalibrations:
         """A damaged record of the same arm is set aside, and a newer Deskhand's is refused."""
         key = _key(calibration)
         with self._database.transaction():
-            stored = self._database.recall(key)
+            stored = self._database.recall(key, VERSION)
             if stored is not None and _decoded(stored) is None:
                 self._database.remember(f"{key}.damaged", stored)
             self._database.remember(key, encode(_Kept(calibration)))
 
     def completing(self, from_servos: ArmCalibration) -> ArmCalibration:
         """The kept calibration that matches what the servos store, or else the one given."""
-        stored = self._database.recall(_key(from_servos))
+        stored = self._database.recall(_key(from_servos), VERSION)
         if stored is None:
             return from_servos
         kept = _decoded(stored)
         if kept is None or not kept.matches(from_servos):
-            raise StorageError(
-                f"{self._database.path} holds a damaged calibration of this arm. Calibrate the arm again."
-            )
+            raise StorageError(Phrase("storage.entry.arm", path=self._database.path))
         return kept
 
 
@@ -65,10 +63,8 @@ def _key(calibration: ArmCalibration) -> str:
 def _decoded(stored: str) -> ArmCalibration | None:
     """None if it is damaged."""
     try:
-        if json.loads(stored)["version"] > VERSION:
-            raise StorageError("This arm's calibration is from a newer Deskhand. Update Deskhand.")
         return decode(_Kept, stored).calibration
-    except (ValueError, KeyError, TypeError):
+    except ValueError:
         return None
 
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import json
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum, auto
 
 from app.storage.database import Database, StorageError
 from app.storage.records import decode, encode
+from robot.phrase import Phrase
 from vision.calibration.results import Accuracy, Signature
 from vision.desk.camera import Calibration
 
@@ -40,20 +40,17 @@ class CalibrationStore:
         self._database = database
 
     def get(self, identity: str) -> Calibrated | None:
-        stored = self._database.recall(_PREFIX + identity)
+        stored = self._database.recall(_PREFIX + identity, VERSION)
         if stored is None:
             return None
         try:
-            if json.loads(stored)["version"] > VERSION:
-                raise StorageError("This camera's calibration is from a newer Deskhand. Update Deskhand.")
             return decode(Calibrated, stored)
-        except (ValueError, KeyError, TypeError):
-            raise StorageError(
-                f"{self._database.path} holds a damaged calibration. Calibrate the camera again."
-            ) from None
+        except ValueError:
+            raise StorageError(Phrase("storage.entry.camera", path=self._database.path)) from None
 
     def keep(self, identity: str, record: Calibrated) -> None:
         self._database.remember(_PREFIX + identity, encode(record))
 
     def forget(self, identity: str) -> None:
+        self._database.recall(_PREFIX + identity, VERSION)  # refuses a newer one
         self._database.execute("DELETE FROM remembered WHERE key = ?", _PREFIX + identity)

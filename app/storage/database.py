@@ -13,24 +13,18 @@ from pathlib import Path
 from typing import Any
 
 from app.core.events import Message, Role
+from app.storage.backups import Backups, Occasion
+from app.storage.errors import DamagedError, StorageError, damaged, explaining_errors
+from app.storage.inspection import APPLICATION_ID, inspect, size_of, suspect, version_of
 from app.storage.migrations import MIGRATIONS
+from robot.phrase import Phrase
 
-APPLICATION_ID = int.from_bytes(b"Desk")  # marks the file as Deskhand's
+__all__ = ["Database", "StorageError"]
+
 LOCK_PATIENCE = 2.0  # s to wait for another process that is writing
 
 _IN_MEMORY = Path(":memory:")
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_MOVE_IT = "Move the file away to start afresh, or restore a backup."
-_ADVICE = {
-    sqlite3.SQLITE_BUSY: "Close the other program that is using it.",
-    sqlite3.SQLITE_FULL: "Free some disk space.",
-    sqlite3.SQLITE_CORRUPT: _MOVE_IT,
-    sqlite3.SQLITE_NOTADB: _MOVE_IT,
-}
-
-
-class StorageError(Exception):
-    """The database cannot be opened, read or written. The message is one line."""
 
 
 class Database:
@@ -40,12 +34,12 @@ class Database:
         self.path = path
         self._lock = threading.RLock()
         with self._explaining_errors():
-            path.parent.mkdir(parents=True, exist_ok=True)
+            if not self.is_in_memory:
+                self._inspect()
             self._connection = sqlite3.connect(
                 path, timeout=LOCK_PATIENCE, isolation_level=None, check_same_thread=False
             )
             try:
-                self._inspect()
                 self._migrate()
                 self._use_write_ahead_log()
             except BaseException:
@@ -96,7 +90,7 @@ class Database:
                 for conversation, role, text, time, choices, has_picture in rows
             ]
         except (TypeError, ValueError) as error:
-            raise StorageError(f"{self.path} holds a damaged message. Clear the conversation.") from error
+            raise StorageError(Phrase("storage.entry.message", path=self.path)) from error
 
     def clear_messages(self, conversation: str) -> None:
         with self.transaction():
@@ -104,11 +98,16 @@ class Database:
             # Its words must go too, and its ids may be used again. What is left is indexed anew.
             self.execute("INSERT INTO message_words (message_words) VALUES ('delete-all')")
 
-    def recall(self, key: str) -> str | None:
+    def recall(self, key: str, version: int = 1) -> str | None:
+        """A JSON object whose own `version` is a later one is refused."""
         rows = self.execute("SELECT value FROM remembered WHERE key = ?", key)
+        if rows and _version_in(rows[0][0]) > version:
+            raise StorageError(Phrase("storage.entry.newer", name=key, path=self.path))
         return rows[0][0] if rows else None
 
     def remember(self, key: str, value: str) -> None:
+        """A value of a later version is not replaced."""
+        self.recall(key, _version_in(value))
         self.execute("INSERT OR REPLACE INTO remembered (key, value) VALUES (?, ?)", key, value)
 
     def close(self) -> None:
@@ -149,10 +148,11 @@ class Database:
         return int(self.execute("PRAGMA data_version")[0][0])
 
     def _inspect(self) -> None:
-        """Refuse a damaged, foreign or newer file before anything is written to it."""
-        self._version()
-        if self._connection.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
-            raise StorageError(f"{self.path} is damaged. {_MOVE_IT}")
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        if size_of(self.path):
+            inspect(self.path, LOCK_PATIENCE)
+        elif self.path.is_file() and Backups(self.path).all():  # SQLite would take it for a new one
+            raise damaged(self.path)
 
     def _use_write_ahead_log(self) -> None:
         try:
@@ -162,38 +162,44 @@ class Database:
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
                 raise
 
-    def _version(self) -> int:
-        version, owner, tables = self._connection.execute(
-            "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_master)"
-            " FROM pragma_user_version, pragma_application_id"
-        ).fetchone()
-        if version > len(MIGRATIONS):
-            raise StorageError(
-                f"{self.path} has version {version}, from a newer Deskhand; this one reads "
-                f"{len(MIGRATIONS)}. Update Deskhand."
-            )
-        if tables and owner != APPLICATION_ID:
-            raise StorageError(f"{self.path} is another program's database. {_MOVE_IT}")
-        return int(version)
-
     def _migrate(self) -> None:
         """Take all the missing steps, or none."""
-        connection = self._connection
-        if self._version() == len(MIGRATIONS):
+        connection, path = self._connection, self.path
+        if (version := version_of(connection, path)) == len(MIGRATIONS):
             return
+        if version:
+            self._back_up()
         with connection:
             connection.execute("BEGIN IMMEDIATE")
-            for migration in MIGRATIONS[self._version() :]:  # another process may have been first
+            for migration in MIGRATIONS[
+                version_of(connection, path) :
+            ]:  # another process may have been first
                 for statement in migration:
                     connection.execute(statement)
             connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
             connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
+    def _back_up(self) -> None:
+        try:
+            Backups(self.path).make(Occasion.UPGRADE)
+        except DamagedError:
+            raise
+        except StorageError as error:
+            raise StorageError(Phrase("backups.before_upgrade", error=error)) from error
+
     @contextmanager
     def _explaining_errors(self) -> Iterator[None]:
         try:
-            yield
-        except (sqlite3.Error, OSError) as error:
-            primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-            advice = _ADVICE.get(primary_code, "Check that the disk has room and the folder is writable.")
-            raise StorageError(f"{self.path} cannot be used ({error}). {advice}") from error
+            with explaining_errors(self.path):
+                yield
+        except DamagedError:
+            if not self.is_in_memory:
+                suspect(self.path)
+            raise
+
+
+def _version_in(value: str) -> int:
+    try:
+        return max(1, int(json.loads(value)["version"]))
+    except (ValueError, KeyError, TypeError, OverflowError):
+        return 1

@@ -32,7 +32,7 @@ class _Stored:
 
 
 def load(database: Database, sense: Sense) -> Kept:
-    """Raises StorageError, and ValueError if it is damaged or a later version wrote it."""
+    """Raises StorageError, also if a later version wrote it, and ValueError if it is damaged."""
     if (text := database.recall(KEYS[sense])) is None:
         return Kept(Memory())
     stored = decode(_Stored, text)

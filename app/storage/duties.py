@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from app.storage.database import Database, StorageError
 from app.storage.records import decode, encode
+from robot.phrase import Phrase
 from scheduler.duty import Duty, Progress, Run
 
 RUNS_KEPT = 100  # for each duty
@@ -24,9 +25,7 @@ class DutyStore:
             try:
                 duties.append((decode(Duty, body), decode(Progress, progress)))
             except ValueError:
-                self._report(
-                    StorageError(f"The duty {name} in {self._database.path} is damaged, and does not run.")
-                )
+                self._report(StorageError(Phrase("storage.entry.duty", name=name, path=self._database.path)))
         return duties
 
     def save(self, duty: Duty, progress: Progress | None) -> None:
@@ -55,7 +54,7 @@ class DutyStore:
         try:
             return [decode(Run, body) for (body,) in rows]
         except ValueError:
-            raise StorageError(f"The history of the duty {duty_id} is damaged.") from None
+            raise StorageError(Phrase("storage.entry.duty_runs", name=duty_id)) from None
 
     def record(self, progress: Mapping[str, Progress], runs: Sequence[Run]) -> bool:
         try:

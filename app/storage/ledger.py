@@ -9,6 +9,7 @@ from app.core.origin import Origin
 from app.core.turn import Turn
 from app.storage.database import Database, StorageError
 from app.storage.records import decode, encode
+from robot.phrase import Phrase
 
 KEPT_FOR = timedelta(days=30)
 
@@ -31,7 +32,7 @@ class Ledger:
             try:
                 return Entry(text, turn and decode(Turn, turn))
             except ValueError as error:
-                raise StorageError(f"The outcome of command {command_id!r} cannot be read.") from error
+                raise StorageError(Phrase("storage.entry.command", id=repr(command_id))) from error
         return None
 
     def begin(self, origin: Origin, command_id: str, text: str, now: datetime) -> None:

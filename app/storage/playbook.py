@@ -9,6 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from app.storage.database import Database, StorageError
 from robot.language.request import Request
+from robot.phrase import Phrase
 
 MOST_READINGS = 1000  # routines are the user's own, and are never dropped
 
@@ -46,7 +47,7 @@ class Playbook:
         try:
             return _format().validate_json(rows[0][0]) if rows else None
         except ValidationError:
-            raise StorageError(f"The playbook's entry for “{key}” is damaged. Forget it.") from None
+            raise StorageError(Phrase("storage.entry.playbook", name=key)) from None
 
     def forget(self, key: str) -> bool:
         """Returns whether there was a routine or a reading to forget."""

@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field, FiniteFloat, ValidationError
 
 from app.storage.database import Database, StorageError
 from robot.manual.recording import Recording
+from robot.phrase import Phrase
 
 _DIGITS = 5  # of a radian; a servo's tick is 0.0015
 
@@ -56,7 +57,7 @@ class PoseStore:
         rows = self._database.execute("SELECT body FROM poses WHERE kind = ? AND name = ?", self.kind, name)
         if not rows:
             return None
-        damaged = StorageError(f"The {self.kind} “{name}” is damaged. Delete it and make it again.")
+        damaged = StorageError(Phrase(f"storage.entry.{self.kind}", name=name))
         try:
             body = _Body.model_validate_json(rows[0][0])
         except ValidationError:

@@ -8,6 +8,7 @@ from pydantic import BaseModel, FiniteFloat, ValidationError
 
 from app.storage.database import Database, StorageError
 from robot.arm.kinematics import Kinematics
+from robot.phrase import Phrase
 from robot.world.desk import Joints
 
 _KEY = "arm.rest_pose"
@@ -33,4 +34,4 @@ def rest_pose(database: Database, arm: Kinematics) -> Joints:
         radians = _Stored.model_validate_json(text).radians
         return tuple(radians[name] for name in arm.joint_names)
     except (ValidationError, KeyError) as error:
-        raise StorageError("The saved rest pose cannot be read. Save it again.") from error
+        raise StorageError(Phrase("storage.entry.rest_pose")) from error

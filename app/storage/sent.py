@@ -8,6 +8,7 @@ from enum import StrEnum, auto
 
 from app.storage.database import Database, StorageError
 from app.storage.records import decode, encode
+from robot.phrase import Phrase
 
 MOST_KEPT = 5000
 
@@ -46,9 +47,7 @@ class SentLog:
         try:
             return [decode(Sent, body) for (body,) in rows]
         except ValueError:
-            raise StorageError(
-                f"{self._database.path} holds a damaged entry of the sent log. Clear it."
-            ) from None
+            raise StorageError(Phrase("storage.entry.sent", path=self._database.path)) from None
 
     def clear(self) -> None:
         self._database.execute("DELETE FROM sent")

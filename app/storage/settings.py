@@ -9,7 +9,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from app.cameras.identity import SIMULATED, WEBCAM, check_identity
+from app.cameras.identity import SIMULATED, WEBCAM, is_identity
 from app.storage.sections.episodes import EpisodeSettings
 from app.storage.sections.http import HttpSettings
 from app.storage.sections.inbox import InboxSettings
@@ -17,7 +17,7 @@ from app.storage.sections.mcp import McpSettings
 from app.storage.sections.openclaw import OpenClawSettings
 from app.storage.sections.redis import RedisSettings
 from app.storage.sections.ros import RosSettings
-from app.storage.sections.section import Section
+from app.storage.sections.section import BadValueError, Section, one_of, quoted
 from app.storage.sections.voice import VoiceSettings
 from scheduler.conditions import Hours
 from scheduler.triggers import DutyError
@@ -61,7 +61,7 @@ def _check_hours(text: str) -> str:
     try:
         Hours.read(text)
     except DutyError:
-        raise ValueError(f"{text!r:.60} is not a span of hours. Write it as '23:00-07:00'") from None
+        raise BadValueError("hours", value=quoted(text)) from None
     return text
 
 
@@ -111,7 +111,7 @@ class DutySettings(Section):
 
 def _check_area(area: list[int]) -> list[int]:
     if len(area) != 4 or min(area[:2]) < 0 or min(area[2:]) <= 0:
-        raise ValueError(f"{area!r:.60} is not an area. Write [left, top, width, height] in pixels")
+        raise BadValueError("area", value=quoted(area))
     return area
 
 
@@ -146,23 +146,29 @@ class ScreenSettings(WatchSettings):
     )
 
 
+def _check_camera(identity: str) -> str:
+    if not is_identity(identity):
+        raise BadValueError("camera", value=quoted(identity))
+    return identity
+
+
 class CameraSettings(WatchSettings):
     """The camera that looks at the desk."""
 
     perception: Literal["truth", "camera"] = Field(
         default="truth", description="Whether the arm knows the desk from the simulator or by sight."
     )
-    desk: Annotated[str, AfterValidator(check_identity)] = Field(
+    desk: Annotated[str, AfterValidator(_check_camera)] = Field(
         default=SIMULATED, description="The desk camera: simulated, video: and a file's path, or a webcam."
     )
-    wrist: Annotated[str, AfterValidator(lambda identity: identity and check_identity(identity))] = Field(
+    wrist: Annotated[str, AfterValidator(lambda identity: identity and _check_camera(identity))] = Field(
         default="", description="The camera on the gripper, written in the same way. Empty for none."
     )
 
     @model_validator(mode="after")
     def _share_no_webcam(self) -> Self:
         if self.desk == self.wrist and self.desk.startswith(WEBCAM):
-            raise ValueError("desk and wrist are the same webcam. Choose another for one of them")
+            raise BadValueError("same_webcam")
         return self
 
 
@@ -212,11 +218,11 @@ class ModelSettings(Section):
     @model_validator(mode="after")
     def _name_real_profiles(self) -> Self:
         if not all(name.strip() for name in self.profiles):
-            raise ValueError("a profile has no name. Give it one")
+            raise BadValueError("nameless_profile")
         for use, name in (("chat", self.chat), ("vision", self.vision), ("speech", self.speech)):
             if name and name not in self.profiles:
-                choices = " or ".join(map(repr, (*self.profiles, "")))
-                raise ValueError(f"{use} is {name!r}, but there is no such profile. Write {choices}")
+                choices = one_of(*map(repr, (*self.profiles, "")))
+                raise BadValueError("no_profile", use=use, name=quoted(name), choices=choices)
         return self
 
 

@@ -10,17 +10,19 @@ from typing import Any
 import tomlkit
 from pydantic import ValidationError
 from pydantic.fields import FieldInfo
-from tomlkit.exceptions import InvalidCharInStringError, InvalidUnicodeValueError, TOMLKitError
+from tomlkit.exceptions import InvalidCharInStringError, InvalidUnicodeValueError, ParseError, TOMLKitError
 from tomlkit.items import InlineTable, Item
 
+from app.core.wording import WordedError
 from app.storage.files import write_atomically
-from app.storage.sections.section import Section, choices_of, plain
+from app.storage.sections.section import Section, choices_of, first_problem, plain
 from app.storage.settings import VERSION, Settings
+from robot.phrase import Phrase
 
 _HEADING = "Deskhand's settings. Edit them while Deskhand is closed; your comments are kept."
 
 
-class SettingsError(Exception):
+class SettingsError(WordedError):
     """Settings that cannot be read or saved. The message is one line; the file is left as it was."""
 
 
@@ -38,13 +40,11 @@ def save_settings(path: Path, settings: Settings) -> None:
         document = tomlkit.parse(f"# {_HEADING}\n")
     _merge(document, settings)
     if not _reads_back(document.as_string(), settings):
-        raise SettingsError(
-            f"{path} cannot be updated as it is written. Write its dotted keys as [sections]."
-        )
+        raise SettingsError(Phrase("settings_file.dotted", path=path))
     try:
         write_atomically(path, document.as_string().encode())
     except (OSError, UnicodeEncodeError) as error:
-        raise SettingsError(f"{path} cannot be saved ({error}). Check the disk and the folder.") from error
+        raise SettingsError(Phrase("settings_file.unwritable", path=path, cause=str(error))) from error
 
 
 def _reads_back(text: str, settings: Settings) -> bool:
@@ -62,33 +62,34 @@ def _read(path: Path) -> tomlkit.TOMLDocument:
     except FileNotFoundError:
         return tomlkit.document()
     except OSError as error:
-        raise SettingsError(f"{path} cannot be read ({error.strerror}). Check its permissions.") from error
+        raise SettingsError(Phrase("settings_file.unreadable", path=path, cause=error.strerror)) from error
     except UnicodeDecodeError as error:
-        raise SettingsError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+        raise SettingsError(Phrase("settings_file.not_utf8", path=path)) from error
     except TOMLKitError as error:
-        problem = " ".join(str(error).split()).rstrip(".")
-        advice = "Correct it, or delete the file to use the defaults."
-        if isinstance(error, InvalidCharInStringError | InvalidUnicodeValueError):
-            advice = "Put a path that has backslashes in single quotes."
-        raise SettingsError(f"{path} is not valid TOML: {problem}. {advice}") from error
+        raise SettingsError(_explain_syntax(error, path)) from error
+
+
+def _explain_syntax(error: TOMLKitError, path: Path) -> Phrase:
+    words = " ".join(str(error).split()).rstrip(".")
+    cause: str | Phrase = words
+    if isinstance(error, ParseError):
+        cause = Phrase("settings_file.at_line", cause=words.rpartition(" at line ")[0], line=error.line)
+    is_escape = isinstance(error, InvalidCharInStringError | InvalidUnicodeValueError)
+    return Phrase(
+        "settings_file.backslash" if is_escape else "settings_file.not_toml", path=path, cause=cause
+    )
 
 
 def _validate(values: Mapping[str, object], path: Path) -> Settings:
     for key, value in values.items():
         if plain(key) == "version" and isinstance(value, int) and value > VERSION:
-            raise SettingsError(
-                f"{path} has version {value}, from a newer Deskhand; this one reads {VERSION}. "
-                "Update Deskhand."
-            )
+            raise SettingsError(Phrase("storage.newer", path=path, version=value, known=VERSION))
     try:
         return Settings.model_validate(values)
     except ValidationError as error:
-        first = error.errors()[0]
-        where = f"{path}, {'.'.join(map(str, first['loc']))}" if first["loc"] else path
-        if first["type"] == "value_error":
-            raise SettingsError(f"{where}: {first['ctx']['error']}.") from error
-        advice = "Write it as a [section]" if first["type"] in ("model_type", "dict_type") else first["msg"]
-        raise SettingsError(f"{where}: {first['input']!r:.60} is not allowed. {advice}.") from error
+        setting = ".".join(map(str, error.errors()[0]["loc"]))
+        key = "settings_file.in_setting" if setting else "settings_file.in_file"
+        raise SettingsError(Phrase(key, path=path, setting=setting, problem=first_problem(error))) from error
 
 
 def _merge(table: MutableMapping[str, Any], section: Section) -> None:

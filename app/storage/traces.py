@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 from app.core.origin import is_a_gateways
 from app.core.trace import Trace
 from app.storage.database import Database, StorageError
+from robot.phrase import Phrase
 
 MOST_TRACES = 2000
 
@@ -78,4 +79,4 @@ class TraceStore:
         try:
             return [replace(_format().validate_json(body), id=trace_id) for trace_id, body in rows]
         except ValueError:
-            raise StorageError(f"{self._database.path} holds a damaged trace.") from None
+            raise StorageError(Phrase("storage.entry.trace", path=self._database.path)) from None

@@ -62,10 +62,10 @@ async def _run_session(instance: SingleInstance, scene: str | None) -> None:
     # Imported only now: they load the physics, which a second launch has no use for.
     from app.core.interpreter import load_grammars
     from app.ui.session import Session
-    from app.ui.startup import read_startup
+    from app.ui.startup import read_startup, recovered
 
     prepare_application()
-    session = Session(read_startup(scene))
+    session = Session(await recovered(read_startup(scene), scene))
     instance.summoned.connect(session.modes.switcher.summon)
     _quit_on_signals(session.quit_wanted.set)
     with reporting_failures(session.report_failure):

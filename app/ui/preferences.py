@@ -13,7 +13,7 @@ from app.storage.settings_file import SettingsError, save_settings
 
 class Preferences(QObject):
     changed = Signal()
-    not_saved = Signal(str)  # why
+    not_saved = Signal(object)  # the SettingsError
 
     def __init__(self, path: Path, settings: Settings) -> None:
         super().__init__()
@@ -44,4 +44,4 @@ class Preferences(QObject):
         try:
             save_settings(self._path, settings)
         except SettingsError as error:
-            self.not_saved.emit(str(error))
+            self.not_saved.emit(error)

@@ -56,7 +56,7 @@ class Session(QObject):
         self.quit_wanted = asyncio.Event()
         self._database = startup.database
         self._models = startup.settings.models
-        self._problems = startup.problems
+        self._problems, self._news = startup.problems, startup.news
         self._tasks: set[asyncio.Task[Any]] = set()
 
         settings = startup.settings
@@ -103,7 +103,10 @@ class Session(QObject):
         self.companion.offer_unfinished()
         for key, cause in self._problems.items():
             self._report(key, cause)
+        for phrase in self._news:
+            self.companion.notice(phrase)
         self.companion.duties.start()
+        self.companion.safekeeper.start()
         self.connections.start()
 
     def report_failure(self, error: BaseException) -> None:
@@ -277,9 +280,9 @@ class Session(QObject):
     def _remember_mode(self) -> None:
         self._remember(_MODE_KEY, self.modes.switcher.saved())
 
-    def _report_unsaved(self, cause: str) -> None:
+    def _report_unsaved(self, cause: object) -> None:
         self._report("problem.not_saved", cause)
 
-    def _report(self, key: str, cause: str) -> None:
+    def _report(self, key: str, cause: object) -> None:
         log.warning("%s: %s", key, cause)
         self.window.notices.tell(self.appearance.text(key, cause=cause))

@@ -106,7 +106,7 @@ def save(
     try:
         kept.keep(calibration)
     except StorageError as error:
-        failed.append(Phrase("arm_setup.storage", cause=str(error)))
+        failed.append(Phrase("arm_setup.storage", cause=error))
     try:
         done += save_for_lerobot(calibration, role, name).report
     except CalibrationError as error:

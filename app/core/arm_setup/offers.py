@@ -57,4 +57,4 @@ def _stored_offer(stored: ArmCalibration, kept: ArmCalibrations) -> Offer:
     try:
         return Offer(None, kept.completing(stored), (Phrase("arm_setup.offer.sound"),))
     except StorageError as error:
-        return Offer(None, None, (Phrase("arm_setup.storage", cause=str(error)),))
+        return Offer(None, None, (Phrase("arm_setup.storage", cause=error),))

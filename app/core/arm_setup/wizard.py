@@ -288,7 +288,7 @@ class ArmWizard:
             except BusError as error:
                 self.problems.append(error.reason)
             except StorageError as error:
-                self.problems.append(Phrase("arm_setup.storage", cause=str(error)))
+                self.problems.append(Phrase("arm_setup.storage", cause=error))
             finally:
                 self.is_busy = False
                 self.on_change()

@@ -173,7 +173,7 @@ class Wizard:
         except CameraError as error:
             self.problem = Phrase("calibration.no_picture", reason=error.reason)
         except StorageError as error:
-            self.problem = Phrase("calibration.not_saved", cause=str(error))
+            self.problem = Phrase("calibration.not_saved", cause=error)
         finally:
             self.is_busy = False
             self.on_change()

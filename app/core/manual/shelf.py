@@ -94,4 +94,4 @@ def _explaining_storage() -> Iterator[None]:
     try:
         yield
     except StorageError as error:
-        raise RefusedError(Phrase("by_hand.storage", cause=str(error))) from error
+        raise RefusedError(Phrase("by_hand.storage", cause=error)) from error

@@ -98,4 +98,4 @@ def _explaining_storage() -> Iterator[None]:
     try:
         yield
     except StorageError as error:
-        raise PolicyError(Phrase("policies.error.storage", cause=str(error))) from error
+        raise PolicyError(Phrase("policies.error.storage", cause=error)) from error

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field
 
-from app.storage.sections.section import Section
+from app.storage.sections.section import BadValueError, Section
 
 
 def _check_webhook(url: str) -> str:
@@ -17,9 +17,9 @@ def _check_webhook(url: str) -> str:
     except ValueError:
         is_sound = False
     if url and not (is_sound and url.isprintable() and " " not in url):
-        raise ValueError("this is not a web address. Write one like 'http://127.0.0.1:9000/log'")
+        raise BadValueError("web_address")
     if url and "@" in parts.netloc:
-        raise ValueError("this address holds a password, which must not be kept here. Leave it out")
+        raise BadValueError("web_password")
     return url
 
 

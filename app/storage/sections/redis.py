@@ -8,7 +8,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from pydantic import AfterValidator, Field
 
-from app.storage.sections.section import Section
+from app.storage.sections.section import BadValueError, Section, one_of, quoted
 
 PASSWORD_VARIABLE = "DESKHAND_REDIS_PASSWORD"
 LONGEST_LIFETIME = 86_400  # s; far less than the ledger remembers an id for
@@ -24,21 +24,21 @@ def _check_url(url: str) -> str:
     except ValueError:
         has_server = False
     if not has_server or parts.scheme not in _OPTIONS:
-        raise ValueError("this is no address of Redis. Write redis://host:port/0, rediss://… or unix:///path")
+        raise BadValueError("redis_address")
     options = parse_qs(parts.query)
     if parts.password is not None or "password" in options:
-        raise ValueError(f"take the password out. Run 'deskhand redis-password', or set {PASSWORD_VARIABLE}")
+        raise BadValueError("redis_password", variable=PASSWORD_VARIABLE)
     if not options.keys() <= _OPTIONS[parts.scheme]:
-        raise ValueError(f"after the '?', write only {' or '.join(sorted(_OPTIONS[parts.scheme]))}")
+        raise BadValueError("redis_options", choices=one_of(*sorted(_OPTIONS[parts.scheme])))
     databases = [*options.get("db", ()), *([] if parts.scheme == "unix" else [parts.path.strip("/") or "0"])]
     if not all(map(str.isdecimal, databases)):
-        raise ValueError("the database is not a number. Write it as in redis://host:port/0")
+        raise BadValueError("redis_database")
     return url
 
 
 def _check_desk(name: str) -> str:
     if not re.fullmatch(r"[\w.-]{1,64}", name):
-        raise ValueError(f"{name!r:.80} cannot name a desk. Write 1 to 64 letters, digits, '_', '.' or '-'")
+        raise BadValueError("redis_desk", value=quoted(name))
     return name
 
 

@@ -7,26 +7,26 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from app.storage.sections.section import Section
+from app.storage.sections.section import BadValueError, Section, quoted
 
 _WORD = r"[A-Za-z_][A-Za-z0-9_]*"
 
 
 def _check_name(name: str) -> str:
     if name and not re.fullmatch(rf"/?{_WORD}(/{_WORD})*", name):
-        raise ValueError(f"{name!r:.80} is not a ROS name. Write it as 'some_name' or '/some/name'")
+        raise BadValueError("ros_name", value=quoted(name))
     return name
 
 
 def _check_namespace(name: str) -> str:
     if not re.fullmatch(rf"/|(/{_WORD})+", name):
-        raise ValueError(f"{name!r:.80} is not a ROS namespace. Write it as '/deskhand'")
+        raise BadValueError("ros_namespace", value=quoted(name))
     return name
 
 
 def _check_type(name: str) -> str:
     if not re.fullmatch(rf"{_WORD}/srv/{_WORD}", name):
-        raise ValueError(f"{name!r:.80} is not a service type. Write it as 'deskhand_msgs/srv/TextCommand'")
+        raise BadValueError("ros_type", value=quoted(name))
     return name
 
 

@@ -64,7 +64,7 @@ class SearchDialog(QDialog):
             self.found = await self._finder.find(text, MOST_FOUND)
         except StorageError as error:
             self.found = ()
-            self.summary.set_key("find.failed", cause=str(error))
+            self.summary.set_key("find.failed", cause=error)
         else:
             count = len(self.found)
             key = {0: "none", MOST_FOUND: "newest"}.get(count, "count") if text.strip() else "hint"

@@ -46,7 +46,7 @@ class FileWiring(QObject):
         try:
             result = await import_file(self._checklist, path, self._now())
         except (DutyError, StorageError) as error:
-            cause = Phrase(error.key, **error.values) if isinstance(error, DutyError) else str(error)
+            cause = Phrase(error.key, **error.values) if isinstance(error, DutyError) else error
             self._panel.show_news(None)
             self._panel.problem.show_phrase(
                 Phrase("checklist.file.not_imported", path=path.name, cause=cause)

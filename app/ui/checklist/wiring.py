@@ -131,7 +131,7 @@ class ChecklistWiring(QObject):
         except DutyError as error:
             place.show_phrase(Phrase(error.key, **error.values))
         except StorageError as error:
-            place.show_phrase(Phrase("ui.checklist.not_saved", cause=str(error)))
+            place.show_phrase(Phrase("ui.checklist.not_saved", cause=error))
         else:
             place.show_phrase(None)
 

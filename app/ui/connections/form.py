@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QWidget
 
+from app.storage.sections.section import first_problem
 from app.ui.connections.password import PASSWORD, PasswordField
 from app.ui.controls import STRETCH, column, row
 from app.ui.dialogs.settings_fields import Setting, SettingNumber, SettingSwitch, SettingText
@@ -86,6 +87,5 @@ def _checked(setting: Setting, text: str) -> str | Phrase:
     try:
         section.model_validate(section.model_dump() | {setting.name: text.strip()})
     except ValidationError as error:
-        cause = error.errors()[0]["msg"].removeprefix("Value error, ")
-        return Phrase("ui.connections.refused", cause=cause)
+        return Phrase("ui.connections.refused", cause=first_problem(error))
     return text.strip()

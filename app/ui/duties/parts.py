@@ -109,7 +109,7 @@ class Problem(QFrame):
         except DutyError as error:
             self._tell(Wording(self._appearance.language).text(error.key, **error.values))
         except StorageError as error:
-            self._tell(str(error))
+            self._tell(Wording(self._appearance.language).fragment(error.reason))
 
     def _tell(self, text: str) -> None:
         self.line.show_text(text, Tone.DANGER)

@@ -104,9 +104,12 @@ def test_a_failed_upgrade_changes_nothing(database, path, monkeypatch):
     [
         (lambda path: run_sql(path, "PRAGMA user_version = 999"), "newer Deskhand"),
         (lambda path: run_sql(path, "PRAGMA application_id = 7"), "another program"),
-        (lambda path: path.write_bytes(b"a shopping list" * 99), "Move the file away"),
-        (lambda path: path.write_bytes(path.read_bytes()[:-4096] + b"\xff" * 4096), "Move the file away"),
-        (lambda path: path.write_bytes(path.read_bytes()[:5000]), "Move the file away"),
+        (lambda path: path.write_bytes(b"a shopping list" * 99), "damaged.*deskhand backups restore"),
+        (
+            lambda path: path.write_bytes(path.read_bytes()[:-4096] + b"\xff" * 4096),
+            "damaged.*deskhand backups restore",
+        ),
+        (lambda path: path.write_bytes(path.read_bytes()[:5000]), "damaged.*deskhand backups restore"),
     ],
 )
 def test_an_unusable_file_is_refused_untouched(database, path, spoil, hint):
