@@ -12,6 +12,7 @@ import click
 from app.cli.arm import arm
 from app.cli.backups import backups
 from app.cli.checklist import checklist
+from app.cli.doctor import doctor
 from app.cli.duties import duties
 from app.cli.episodes import episodes
 from app.cli.evaluate import evaluate
@@ -118,6 +119,7 @@ def do(
 deskhand.add_command(arm)
 deskhand.add_command(backups)
 deskhand.add_command(checklist)
+deskhand.add_command(doctor)
 deskhand.add_command(duties)
 deskhand.add_command(episodes)
 deskhand.add_command(evaluate)

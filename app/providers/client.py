@@ -23,7 +23,7 @@ from robot.phrase import Phrase
 if TYPE_CHECKING:
     from app.providers.wire import Wire
 
-__all__ = ["ChatClient", "Exchange", "Format", "Message", "ModelError", "test_connection"]
+__all__ = ["ChatClient", "Exchange", "Format", "Message", "ModelError", "test_connection", "try_client"]
 
 MOST_TOKENS = 4096  # of a reply, its reasoning included
 LONGEST_STREAM = 100_000  # characters, for a server that ignores the limit
@@ -230,14 +230,19 @@ class ChatClient:
 
 
 async def test_connection(profile: Profile, key: str | None) -> Phrase:
+    return await try_client(ChatClient(profile.model, profile, lambda: key))
+
+
+async def try_client(client: ChatClient) -> Phrase:
     """Asks the model one small question, and says how that went. Only "model.connected" is a success."""
+    model = client.describe()["model"]
     try:
-        exchange = await ChatClient(profile.model, profile, lambda: key).complete([_PROBE], _PROBE_SCHEMA)
+        exchange = await client.complete([_PROBE], _PROBE_SCHEMA)
     except ModelError as error:
         return error.reason
     if decode(exchange.text) is None:
-        return Phrase("model.error.not_json", model=profile.model)
-    return Phrase("model.connected", model=profile.model, seconds=max(exchange.seconds, 0.1))
+        return Phrase("model.error.not_json", model=model)
+    return Phrase("model.connected", model=model, seconds=max(exchange.seconds, 0.1))
 
 
 def _is_plain_address(address: str) -> bool:

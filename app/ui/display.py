@@ -15,13 +15,17 @@ from robot.phrase import Phrase
 
 
 def display_problem() -> str | None:
+    """The obstacle, in the terminal's language."""
+    obstacle = display_obstacle()
+    return Wording(terminal_language()).say(obstacle) if obstacle else None
+
+
+def display_obstacle() -> Phrase | None:
     """Why no window can open and what to do about it, or None."""
     if sys.platform != "linux":
         return None
     problems = [_platform_problem(platform) for platform in _platforms()]
-    if None in problems:
-        return None
-    return Wording(terminal_language()).say(next(problem for problem in problems if problem))
+    return None if None in problems else problems[0]
 
 
 def plugin_folder() -> Path:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
-from PySide6.QtWidgets import QAbstractButton, QWidget
+from PySide6.QtWidgets import QAbstractButton, QMenu, QWidget
 
 from app.core.events import Activity
 from app.ui.arm.banner import ArmBanner
@@ -113,10 +113,17 @@ class Header(QWidget):
         self.log_action = Action(appearance, "header.open_log", self, icon="folder")
         self.quit_action = Action(appearance, "header.quit", self, icon="quit")
         self.quit_action.setShortcut("Ctrl+Q")
-        menu.addActions([self.openclaw_action, self.clear_action, self.log_action, self.quit_action])
+        menu.addActions([self.openclaw_action, self.clear_action, self.quit_action])
         menu.insertAction(self.clear_action, self.search_action)
+        self.doctor_action = Action(appearance, "doctor.title", self, icon="pulse")
+        self.doctor_action.setShortcut("F1")
+        self.help_menu = QMenu(menu)
+        self.help_menu.addActions([self.doctor_action, self.log_action])
+        help_action = Action(appearance, "help.menu", self, icon="help")
+        help_action.setMenu(self.help_menu)
+        menu.insertAction(self.quit_action, help_action)
         menu.insertSeparator(self.quit_action)
-        self.addActions([self.search_action, self.quit_action])
+        self.addActions([self.search_action, self.doctor_action, self.quit_action])
 
         self.stop_button = StopButton(appearance)
         self.stop_button.pressed.connect(self.stop_pressed)  # not `clicked`, which waits for the release

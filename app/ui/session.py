@@ -26,6 +26,7 @@ from app.ui.connections.wiring import ConnectionsWiring
 from app.ui.duties.wiring import DutiesWiring
 from app.ui.episodes.wiring import EpisodesWiring
 from app.ui.extras.page import ExtrasPage
+from app.ui.help.wiring import HelpWiring
 from app.ui.learning.wiring import SkillsWiring
 from app.ui.look.appearance import Appearance
 from app.ui.modes.wiring import ModesWiring
@@ -87,6 +88,7 @@ class Session(QObject):
         self._camera, self.episodes = CameraWiring(*parts), EpisodesWiring(*parts)
         self.extras = ExtrasPage(self.appearance)
         self.voice = VoiceWiring(*parts, self.modes, self.extras.installations[VOICE])
+        self.help = HelpWiring(*parts)
         self.connections = ConnectionsWiring(*parts)
         self.connections.gateways.window = Window(self.modes.switcher.set_mode, self._lab.lab.note_laid_out)
         self.skills = SkillsWiring(self.companion, self.appearance)
