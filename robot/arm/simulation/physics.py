@@ -44,6 +44,7 @@ class Simulation:
     def __init__(self, desk: Desk, mismatch: Mismatch | None = None) -> None:
         self._mismatch = mismatch
         self._recording: list[Array] | None = None
+        self._is_just_let_go = False  # a thing in the air has no speed until the next tick
         self._build(desk)
 
     @classmethod
@@ -84,6 +85,7 @@ class Simulation:
         else:
             self._build(desk)
         self.data.qvel[:joints] = velocities
+        self._is_just_let_go = True
 
     def read(self) -> Reading:
         joints = self.data.qpos[: len(self.targets)].tolist()
@@ -97,7 +99,7 @@ class Simulation:
         for row in rows:
             controls[:] = row
             mujoco.mj_step(model, data)
-        self.targets = targets
+        self.targets, self._is_just_let_go = targets, False
         if self._recording is not None:
             self._recording.append(rows)
 
@@ -118,7 +120,7 @@ class Simulation:
 
     @property
     def is_at_rest(self) -> bool:
-        return bool((np.abs(self.data.qvel) < self._still).all())
+        return not self._is_just_let_go and bool((np.abs(self.data.qvel) < self._still).all())
 
     def touched_by_arm(self) -> set[str]:
         """The ids of the things that the arm touches, with DESK_TOP and ARM if it touches those."""

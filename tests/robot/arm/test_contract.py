@@ -119,3 +119,10 @@ async def test_steering_keeps_to_the_speed_limit_and_follows_the_latest_aim(make
     assert np.abs(np.diff(pans)).max() <= SPEED * TICK + 1e-9
     await arm.look()
     assert truth().joints[0] == pytest.approx(0.1, abs=SLACK)
+
+
+@in_a_loop
+async def test_a_simulated_thing_that_is_let_go_in_the_air_is_seen_where_it_lands():
+    arm = LocalArm([cube("red", 0.3, -0.3)])
+    await arm.relocate([cube("red", 0.3, -0.3, floor=0.05)])
+    assert arm.desk["red_cube"].bottom == pytest.approx(0, abs=0.002)
