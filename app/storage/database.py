@@ -15,7 +15,7 @@ from typing import Any
 from app.core.events import Message, Role
 from app.storage.backups import Backups, Occasion
 from app.storage.errors import DamagedError, StorageError, damaged, explaining_errors
-from app.storage.inspection import APPLICATION_ID, inspect, size_of, suspect, version_of
+from app.storage.inspection import APPLICATION_ID, inspect, size_of, suspect, version_in, version_of
 from app.storage.migrations import MIGRATIONS
 from robot.phrase import Phrase
 
@@ -101,13 +101,13 @@ class Database:
     def recall(self, key: str, version: int = 1) -> str | None:
         """A JSON object whose own `version` is a later one is refused."""
         rows = self.execute("SELECT value FROM remembered WHERE key = ?", key)
-        if rows and _version_in(rows[0][0]) > version:
+        if rows and version_in(rows[0][0]) > version:
             raise StorageError(Phrase("storage.entry.newer", name=key, path=self.path))
         return rows[0][0] if rows else None
 
     def remember(self, key: str, value: str) -> None:
         """A value of a later version is not replaced."""
-        self.recall(key, _version_in(value))
+        self.recall(key, version_in(value))
         self.execute("INSERT OR REPLACE INTO remembered (key, value) VALUES (?, ?)", key, value)
 
     def close(self) -> None:
@@ -196,10 +196,3 @@ class Database:
             if not self.is_in_memory:
                 suspect(self.path)
             raise
-
-
-def _version_in(value: str) -> int:
-    try:
-        return max(1, int(json.loads(value)["version"]))
-    except (ValueError, KeyError, TypeError, OverflowError):
-        return 1

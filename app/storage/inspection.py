@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
@@ -45,6 +46,14 @@ def version_of(connection: sqlite3.Connection, path: Path) -> int:
     if version > len(MIGRATIONS):
         raise StorageError(Phrase("storage.newer", path=path, version=version, known=len(MIGRATIONS)))
     return int(version)
+
+
+def version_in(record: str, field: str = "version") -> int:
+    """Of a JSON object. Whatever names none is of the first."""
+    try:
+        return max(1, int(json.loads(record)[field]))
+    except (ValueError, KeyError, TypeError, OverflowError):
+        return 1
 
 
 def check_whole(connection: sqlite3.Connection, path: Path) -> None:

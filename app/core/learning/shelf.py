@@ -17,6 +17,7 @@ from filelock import FileLock, Timeout
 from app.core.learning.versions import SCRIPTED, LearningError, Verdict, Version, name_of
 from app.storage import records
 from app.storage.files import write_atomically
+from app.storage.inspection import version_in
 from robot.phrase import Phrase
 
 if TYPE_CHECKING:
@@ -31,6 +32,10 @@ _LOCK_WAIT = 0.1  # s; the app's loop must not stall
 class _Use:
     history: tuple[int, ...]  # the skills that were chosen after the scripted one, the one in use last
     format: Literal[1] = 1
+
+
+class _NewerError(LearningError):
+    """The choice was written by a newer Deskhand."""
 
 
 class Shelf:
@@ -61,7 +66,11 @@ class Shelf:
     def history(self) -> tuple[int, ...]:
         """From the scripted skill to the one that is chosen now."""
         try:
-            return SCRIPTED, *records.decode(_Use, self._use_path.read_text("utf-8")).history
+            text = self._use_path.read_text("utf-8")
+            if (version := version_in(text, "format")) > _Use.format:
+                known = _Use.format
+                raise _NewerError(Phrase("storage.newer", path=self._use_path, version=version, known=known))
+            return SCRIPTED, *records.decode(_Use, text).history
         except (FileNotFoundError, NotADirectoryError):
             return (SCRIPTED,)
         except (OSError, ValueError) as error:
@@ -153,6 +162,8 @@ class Shelf:
     def _choose(self, number: int) -> None:
         try:
             history = self.history()
+        except _NewerError:
+            raise
         except LearningError:
             history = (SCRIPTED,)  # choosing afresh is the way out of a damaged file
         self._write(history if history[-1] == number else (*history, number))

@@ -1,40 +1,19 @@
 import sqlite3
-import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from datetime import datetime, timedelta, timezone
-from pathlib import Path
+from dataclasses import dataclass
 
 import pytest
 
 from app.core.events import Message, Role
+from app.core.wording import Wording
 from app.storage import database as module
 from app.storage.database import Database, StorageError
 from app.storage.migrations import MIGRATIONS
-
-NOON = datetime(2025, 3, 1, 12, tzinfo=timezone(timedelta(hours=8)))
-
-
-def said(text, conversation="main"):
-    return Message(conversation, Role.USER, text, NOON)
-
-
-def texts(messages):
-    return [message.text for message in messages]
-
-
-def run_sql(path, statement):
-    with closing(sqlite3.connect(path, isolation_level=None)) as connection:
-        return connection.execute(statement).fetchall()
-
-
-def run_python(path, code):
-    opening = (
-        "import sys, pathlib; from app.storage.database import *; db = Database(pathlib.Path(sys.argv[1]))"
-    )
-    command = [sys.executable, "-c", f"{opening}\n{code}", str(path)]
-    return subprocess.run(command, cwd=Path(__file__).parents[3], capture_output=True, text=True)
+from app.storage.records import Memo
+from robot.phrase import Language
+from tests.app.storage.samples import NOON, run_python, run_sql, said, texts
 
 
 @pytest.fixture
@@ -46,6 +25,14 @@ def path(tmp_path):
 def database(path):
     with closing(Database(path)) as opened:
         yield opened
+
+
+@pytest.fixture
+def add_steps():
+    """Turns this Deskhand into a later one."""
+    count = len(MIGRATIONS)
+    yield lambda *steps: MIGRATIONS.extend(steps)
+    del MIGRATIONS[count:]
 
 
 def test_messages_and_state_outlive_a_restart(database, path):
@@ -82,21 +69,21 @@ def test_odd_text_is_stored(database):
     assert (message.text, message.choices) == ("a\0b\ufffd😀", ("\ufffd",))
 
 
-def test_an_upgrade_keeps_the_data(database, path, monkeypatch):
+def test_an_upgrade_keeps_the_data(database, path, add_steps):
     database.add_message(said("a"))
-    monkeypatch.setattr(module, "MIGRATIONS", [*MIGRATIONS, ("CREATE TABLE later (x)",)])
+    add_steps(("CREATE TABLE later (x)",))
     with closing(Database(path)) as upgraded:
         assert texts(upgraded.messages("main")) == ["a"]
     assert run_sql(path, "SELECT * FROM later") == []
 
 
-def test_a_failed_upgrade_changes_nothing(database, path, monkeypatch):
+def test_a_failed_upgrade_changes_nothing(database, path, add_steps):
     database.add_message(said("a"))
-    monkeypatch.setattr(module, "MIGRATIONS", [*MIGRATIONS, ("DROP TABLE messages",), ("NONSENSE",)])
+    add_steps(("DROP TABLE messages",), ("NONSENSE",))
     with pytest.raises(StorageError):
         Database(path)
     assert texts(database.messages("main")) == ["a"]
-    assert run_sql(path, "PRAGMA user_version") == [(len(MIGRATIONS),)]
+    assert run_sql(path, "PRAGMA user_version") == [(len(MIGRATIONS) - 2,)]
 
 
 @pytest.mark.parametrize(
@@ -116,9 +103,25 @@ def test_an_unusable_file_is_refused_untouched(database, path, spoil, hint):
     database.close()
     spoil(path)
     before = path.read_bytes()
-    with pytest.raises(StorageError, match=hint):
+    with pytest.raises(StorageError, match=hint) as caught:
         Database(path)
     assert path.read_bytes() == before
+    assert "请" in Wording(Language.CHINESE).text("ui.problem.database", cause=caught.value)
+
+
+def test_a_record_from_a_newer_version_is_neither_used_nor_replaced(database):
+    @dataclass(frozen=True)
+    class Tally:
+        count: int = 0
+
+    newer, problems = '{"version": 2, "count": 5}', []
+    database.remember("tally", newer)
+    memo = Memo(database, "tally", Tally(), problems.append)
+    memo.refresh()
+    assert memo.value == Tally()
+    memo.value = Tally(1)
+    assert "newer Deskhand" in str(*problems)
+    assert database.recall("tally", version=2) == newer
 
 
 def test_an_impossible_folder_is_reported(tmp_path):

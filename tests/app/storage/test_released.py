@@ -1,8 +1,6 @@
 """Data in each released format. These files are never regenerated: every version must open them."""
 
-import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 from app.core.events import Notice
 from app.storage.database import Database
@@ -11,14 +9,11 @@ from robot.tasks.outcome import Status
 from scheduler.triggers import OnSight
 from tests.app.core.duties.household import Household
 from tests.app.core.harness import DESK, Harness, in_a_loop
-
-FIRST, FOURTH, FIFTH = (Path(__file__).parent / "released" / version for version in "145")  # of the database
+from tests.app.storage.samples import FIFTH, FIRST, FOURTH, unpack
 
 
 def restored(release, folder):
-    with closing(sqlite3.connect(folder / "old.sqlite3")) as connection:
-        connection.executescript((release / "database.sql").read_text(encoding="utf-8"))
-    return closing(Database(folder / "old.sqlite3"))
+    return closing(Database(unpack(release, folder)))
 
 
 def test_the_first_settings_open_whole():

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from app.core.wording import Wording
 from app.storage.settings import (
     ArmSettings,
     DeskSettings,
@@ -16,6 +17,7 @@ from app.storage.settings import (
     WindowSettings,
 )
 from app.storage.settings_file import SettingsError, load_settings, save_settings
+from robot.phrase import Language
 
 CHOSEN = Settings(
     window=WindowSettings(language="zh", theme="dark"),
@@ -98,6 +100,11 @@ def test_saving_keeps_the_users_comments(path, text):
         (b'[models]\nchat = "lokal"\n[models.profiles.local]\n', "'lokal'.*no such profile.*'local'"),
         (b'[models.profiles.a]\npreset = "gpt"\n', "models.profiles.a.preset.*'openai'"),
         (b"[models.profiles.a]\ntimeout = 0\n", "models.profiles.a.timeout"),
+        (b'[arm]\nspeed = "1"\n', "arm.speed.*without quotes"),
+        (b'[view]\nshadows = "yes"\n', "view.shadows.*true or false"),
+        (b'[quiet]\nhours = "late"\n', "quiet.hours.*'23:00-07:00'"),
+        (b'[camera]\ndesk = "front"\n', "camera.desk.*'front' is not a camera"),
+        (b'[redis]\nurl = "redis://host?x=1"\n', "redis.url.*write only"),
         (b"Version = 2\n[future]\n", "newer Deskhand"),
         ("# 设置".encode("gbk"), "UTF-8"),
         (b"\0" * 64, "line 1"),
@@ -105,8 +112,10 @@ def test_saving_keeps_the_users_comments(path, text):
 )
 def test_a_broken_file_is_reported_and_never_overwritten(path, content, hint):
     path.write_bytes(content)
-    with pytest.raises(SettingsError, match=rf"settings\.toml.*{hint}"):
+    with pytest.raises(SettingsError, match=rf"settings\.toml.*{hint}") as caught:
         load_settings(path)
+    in_chinese = Wording(Language.CHINESE).fragment(caught.value.reason)
+    assert in_chinese.endswith("。") and str(path) in in_chinese
     with pytest.raises(SettingsError, match=hint):
         save_settings(path, Settings())
     assert path.read_bytes() == content
