@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -35,8 +36,8 @@ class Bulletin:
         for listener in tuple(self._listeners):
             try:
                 listener(event)
-            except Exception:
-                log.exception("A listener failed on %s", type(event).__name__)  # the others still need it
+            except Exception as error:  # the others still need it
+                _escalate(f"A listener failed on {type(event).__name__}", error)
 
     def post(
         self,
@@ -85,3 +86,13 @@ class Bulletin:
             log.error("Storage: %s", error)
             self._last_complaint = str(error)
             self.publish(Notice(Wording(self.language).text("notice.storage", error=error)))
+
+
+def _escalate(message: str, error: Exception) -> None:
+    """To the loop's handler, where a front end stops the arm. It must not go on unseen."""
+    try:
+        loop = asyncio.get_running_loop()
+    except RuntimeError:
+        log.error("%s", message, exc_info=error)
+    else:
+        loop.call_exception_handler({"message": message, "exception": error})

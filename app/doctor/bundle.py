@@ -31,7 +31,7 @@ from robot.phrase import Language, Phrase
 from vision.worker import WorkerError
 
 VERSION = 1
-_PACKAGES = ("deskhand", "PySide6_Essentials", "mujoco_core", "numpy", "openai", "mss", "pyserial", "keyring")
+_PACKAGES = ("deskhand", "pyside6-essentials", "mujoco-core", "numpy", "openai", "mss", "pyserial", "keyring")
 _VARIABLES = ("LANG", "XDG_SESSION_TYPE", "XDG_CURRENT_DESKTOP", "QT_QPA_PLATFORM", "QT_SCALE_FACTOR")
 _OWN_WORDS = (("heartbeat", "prompt"), ("screen", "excluded_windows"))  # settings
 _RECENT_MESSAGES = 2000

@@ -88,7 +88,7 @@ class Session(QObject):
         self._camera, self.episodes = CameraWiring(*parts), EpisodesWiring(*parts)
         self.extras = ExtrasPage(self.appearance)
         self.voice = VoiceWiring(*parts, self.modes, self.extras.installations[VOICE])
-        self.help = HelpWiring(*parts)
+        self.help = HelpWiring(*parts, self.modes.switcher)
         self.connections = ConnectionsWiring(*parts)
         self.connections.gateways.window = Window(self.modes.switcher.set_mode, self._lab.lab.note_laid_out)
         self.skills = SkillsWiring(self.companion, self.appearance)
@@ -113,11 +113,9 @@ class Session(QObject):
 
     def report_failure(self, error: BaseException) -> None:
         """After an exception that nobody expected, nothing can be trusted to watch the arm."""
-        self.companion.stop()
-        cause = f"{type(error).__name__}: {error}"
-        self.window.notices.tell(
-            self.appearance.text("problem.unexpected", cause=cause, log=paths.log_path())
-        )
+        has_stopped_work = self.companion.stop(quietly=True)
+        self.arm.stop()
+        self.help.show_failure(error, has_stopped_work=has_stopped_work)
 
     async def close(self) -> None:
         self._remember(_LAYOUT_KEY, self.window.saved_layout())
@@ -184,14 +182,9 @@ class Session(QObject):
             self.quit_wanted.set()
 
     def _show_event(self, event: Event) -> None:
-        try:
-            self.window.show_event(event)
-            self.modes.show_event(event)
-            self.arm.show_event(event)
-        except Exception as error:  # the Companion would only log it, and the arm would go on unseen
-            asyncio.get_running_loop().call_exception_handler(
-                {"message": "Event not shown", "exception": error}
-            )
+        self.window.show_event(event)
+        self.modes.show_event(event)
+        self.arm.show_event(event)
 
     def _start(self, work: Coroutine[Any, Any, object]) -> asyncio.Task[Any]:
         task = asyncio.create_task(work)

@@ -1,6 +1,7 @@
 import json
 import zipfile
 
+import numpy as np
 import pytest
 
 from app.storage import paths
@@ -12,8 +13,8 @@ pytestmark = pytest.mark.journey
 
 
 def test_it_says_what_it_will_try_and_a_problem_is_status_1(tmp_path):
-    write_video(tmp_path / "desk.avi", 3)
-    paths.settings_path().write_text(f"[camera]\ndesk = 'video:{tmp_path / 'desk.avi'}'\n")
+    video = write_video(tmp_path / "desk.avi", [np.zeros((48, 64, 3), np.uint8)] * 3)
+    paths.settings_path().write_text(f"[camera]\ndesk = '{video}'\n")
     with ScriptedServer(Fault(500, "no such key as plantedkey")) as server:
         variables = server.environment() | {"OPENAI_API_KEY": "plantedkey", "LC_ALL": "C.UTF-8"}
         done = deskhand("doctor", "--json", "--bundle", tmp_path, **variables)

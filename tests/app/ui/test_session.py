@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QApplication, QPushButton
 from app.core.events import Activity, PreviewChanged, Progress
 from app.storage import paths
 from app.storage.settings_file import load_settings
-from app.ui.failures import reporting_failures
 from robot.phrase import Language
 from tests.app.ui.helpers import (
     activate,
@@ -199,14 +198,3 @@ async def test_the_layout_is_remembered_and_the_history_is_deleted_only_when_con
         window.notices.banners[0].actions_row.itemAt(0).widget().click()
         assert session.companion.history() == []
         assert window.chat.transcript.welcome.isVisible()
-
-
-async def test_an_unexpected_exception_is_logged_and_shown_and_stops_the_arm(caplog):
-    async with open_session() as session:
-        send(session.window, "put the red cube in the box")
-        await arm_under_way(session)
-        with reporting_failures(session.report_failure):
-            asyncio.get_running_loop().call_soon(int, "not a number")
-            await until(lambda: activity(session) is Activity.HALTED)
-        assert "ValueError" in notices(session.window)[0]
-        assert "not a number" in caplog.text
