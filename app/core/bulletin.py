@@ -67,6 +67,12 @@ class Bulletin:
                 return self._history.messages(conversation, limit, skip)
         return []
 
+    def shorten(self, conversation: str) -> bool:
+        if self._history is not None:
+            with self.reporting_storage_errors():
+                return self._history.shorten_messages(conversation)
+        return False
+
     def clear(self, conversation: str) -> None:
         self._unsaved = [message for message in self._unsaved if message.conversation != conversation]
         if self._history is not None:

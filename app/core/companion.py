@@ -179,6 +179,12 @@ class Companion:
         """The newest `limit` messages before the newest `skip`, oldest first."""
         return self._bulletin.messages(conversation, limit, skip)
 
+    async def clear_long_history(self, conversation: str = MAIN) -> None:
+        """As `clear_history`, but a part at a time, so that years of it do not stall the loop."""
+        while self._bulletin.shorten(conversation):
+            await asyncio.sleep(0)
+        self.clear_history(conversation)
+
     def clear_history(self, conversation: str = MAIN) -> None:
         self._bulletin.clear(conversation)
         self._conversations[conversation].recent.clear()  # or a model would still be sent it

@@ -18,11 +18,19 @@ class Finder:
         if not is_private:
             bulletin.subscribe(self._keep_up)
 
+    async def prepare(self) -> None:
+        """Take in a history from before the index, so that the first search need not wait for that."""
+        with suppress(StorageError):  # a search will tell of it
+            await self._catch_up()
+
     async def find(self, text: str, limit: int) -> list[Message]:
         """The newest first. Raises StorageError."""
+        await self._catch_up()
+        return await asyncio.to_thread(self._index.find, text, limit)
+
+    async def _catch_up(self) -> None:
         while await asyncio.to_thread(self._index.catch_up):  # in batches, so the loop's own writes get in
             pass
-        return await asyncio.to_thread(self._index.find, text, limit)
 
     def _keep_up(self, event: Event) -> None:
         if isinstance(event, Message) and event.conversation == MAIN:

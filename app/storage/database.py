@@ -22,6 +22,7 @@ from robot.phrase import Phrase
 __all__ = ["Database", "StorageError"]
 
 LOCK_PATIENCE = 2.0  # s to wait for another process that is writing
+CLEARED_AT_ONCE = 2000  # messages, which take a few milliseconds
 
 _IN_MEMORY = Path(":memory:")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -91,6 +92,14 @@ class Database:
             ]
         except (TypeError, ValueError) as error:
             raise StorageError(Phrase("storage.entry.message", path=self.path)) from error
+
+    def shorten_messages(self, conversation: str) -> bool:
+        """Drop the oldest of a conversation too long to be cleared at once. Returns whether it was."""
+        query = "SELECT id FROM messages WHERE conversation = ? ORDER BY id LIMIT 1 OFFSET ?"
+        if rows := self.execute(query, conversation, CLEARED_AT_ONCE):
+            with self.unhurried():
+                self.execute("DELETE FROM messages WHERE conversation = ? AND id < ?", conversation, *rows[0])
+        return bool(rows)
 
     def clear_messages(self, conversation: str) -> None:
         with self.transaction():

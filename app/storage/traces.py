@@ -14,6 +14,7 @@ from app.storage.database import Database, StorageError
 from robot.phrase import Phrase
 
 MOST_TRACES = 2000
+_DROPPED_AT_ONCE = 100  # however many too many there are, a task must not stall the loop
 
 
 @cache
@@ -54,7 +55,11 @@ class TraceStore:
         ((new_id,),) = self._database.execute(
             "INSERT INTO traces (runner, body) VALUES (?, ?) RETURNING id", runner, body
         )
-        self._database.execute("DELETE FROM traces WHERE id <= ?", new_id - MOST_TRACES)
+        self._database.execute(
+            "DELETE FROM traces WHERE id IN (SELECT id FROM traces WHERE id <= ? ORDER BY id LIMIT ?)",
+            new_id - MOST_TRACES,
+            _DROPPED_AT_ONCE,
+        )
         return replace(trace, id=new_id)
 
     def get(self, trace_id: int) -> Trace | None:

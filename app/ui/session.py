@@ -109,6 +109,7 @@ class Session(QObject):
             self.companion.notice(phrase)
         self.companion.duties.start()
         self.companion.safekeeper.start()
+        self._start(self.companion.finder.prepare())
         self.connections.start()
 
     def report_failure(self, error: BaseException) -> None:
@@ -228,10 +229,11 @@ class Session(QObject):
         bring_forward(self._search)
 
     def _offer_clearing(self) -> None:
-        self.window.notices.ask(self.appearance.text("clear.question"), "clear.action", self._clear_history)
+        question = self.appearance.text("clear.question")
+        self.window.notices.ask(question, "clear.action", lambda: self._start(self._clear_history()))
 
-    def _clear_history(self) -> None:
-        self.companion.clear_history(CONVERSATION)
+    async def _clear_history(self) -> None:
+        await self.companion.clear_long_history(CONVERSATION)
         self.window.chat.clear()
         if self._search is not None:
             self._search.field.clear()

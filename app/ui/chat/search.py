@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
 from app.core.events import Message, Role
 from app.core.finder import Finder
+from app.core.wording import as_plain_text
 from app.storage.database import StorageError
 from app.ui.controls import Label, column, shortened
 from app.ui.fields import TextField
@@ -83,8 +84,13 @@ class SearchDialog(QDialog):
     def _row(self, message: Message) -> Row:
         is_own = message.role is Role.USER
         icon, speaker = ("chat", self._appearance.text("chat.you")) if is_own else ("deskhand", "Deskhand")
-        quote = shortened(" ".join(message.text[: 2 * _LONGEST_QUOTE].split()), _LONGEST_QUOTE)
+        quote = shortened(" ".join(_as_shown(message)[: 2 * _LONGEST_QUOTE].split()), _LONGEST_QUOTE)
         return Row(icon, Tone.MUTED, quote, "", f"{speaker} · {message.sent_at.astimezone():%Y-%m-%d %H:%M}")
 
     def _show_text(self, place: int) -> None:
-        self.text.setPlainText(self.found[place].text if 0 <= place < len(self.found) else "")
+        self.text.setPlainText(_as_shown(self.found[place]) if 0 <= place < len(self.found) else "")
+
+
+def _as_shown(message: Message) -> str:
+    """A reply is Markdown; what the person wrote is not."""
+    return message.text if message.role is Role.USER else as_plain_text(message.text)

@@ -63,6 +63,15 @@ def test_clearing_spares_other_conversations(database):
     assert (database.messages("main"), texts(database.messages("other"))) == ([], ["b"])
 
 
+def test_a_long_conversation_is_shortened_from_its_oldest(database, monkeypatch):
+    monkeypatch.setattr(module, "CLEARED_AT_ONCE", 2)
+    for letter in "abcde":
+        database.add_message(said(letter))
+        database.add_message(said(letter, "other"))
+    assert [database.shorten_messages("main") for _ in range(3)] == [True, True, False]
+    assert (texts(database.messages("main")), len(database.messages("other"))) == (["e"], 5)
+
+
 def test_odd_text_is_stored(database):
     database.add_message(Message("\udc80", Role.USER, "a\0b\ud83d😀", NOON, ("\ud83d",)))
     (message,) = database.messages("\udc80")

@@ -64,7 +64,7 @@ def test_a_log_that_ends_anywhere_gives_the_rows_before_that(store):
     for length in (*range(0, len(whole), 37), len(whole)):
         log.write_bytes(whole[:length] + bytes(20))  # a power cut may leave zeros
         counts.append(summary.ticks if (summary := salvaged_summary(log.parent)) else 0)
-    assert counts == sorted(counts) and {0, 3, 6} == set(counts)
+    assert counts == sorted(counts) and set(counts) == set(range(7))  # each of its six rows is a record
 
 
 def test_filters_and_stars_outlive_the_index(store):

@@ -196,5 +196,5 @@ async def test_the_layout_is_remembered_and_the_history_is_deleted_only_when_con
         window.header.clear_action.trigger()
         assert session.companion.history()
         window.notices.banners[0].actions_row.itemAt(0).widget().click()
-        assert session.companion.history() == []
+        await until(lambda: session.companion.history() == [])
         assert window.chat.transcript.welcome.isVisible()

@@ -15,16 +15,19 @@ from tests.app.ui.helpers import enter, open_session, replies, send, until
 async def test_old_and_new_messages_are_found_and_none_is_lost_to_a_long_day(english_system):
     with closing(Database(paths.database_path())) as database:
         database.add_message(Message("main", Role.USER, "<b>买牛奶</b>", datetime.now(UTC)))
+        database.add_message(Message("main", Role.ASSISTANT, r"**Saved** my\_pose", datetime.now(UTC)))
     async with open_session() as session:
         window, transcript = session.window, session.window.chat.transcript
         send(window, "where is the red cube?")
-        await until(lambda: replies(window))
+        await until(lambda: len(replies(window)) == 2)
         QTest.keyClick(
             window, Qt.Key.Key_F, Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
         )
         dialog = window.findChild(SearchDialog)
         enter(dialog.field, "奶", submit=False)
         await until(lambda: dialog.text.toPlainText() == "<b>买牛奶</b>")
+        enter(dialog.field, "my_pose", submit=False)
+        await until(lambda: dialog.text.toPlainText() == "Saved my_pose")
         enter(dialog.field, "red cu", submit=False)
         await until(lambda: [each.role for each in dialog.found] == [Role.ASSISTANT, Role.USER])
         enter(dialog.field, "zebra", submit=False)
