@@ -181,7 +181,7 @@ class Companion:
 
     async def clear_long_history(self, conversation: str = MAIN) -> None:
         """As `clear_history`, but a part at a time, so that years of it do not stall the loop."""
-        while self._bulletin.shorten(conversation):
+        while self._bulletin.shorten(conversation):  # noqa: ASYNC110  each round does work
             await asyncio.sleep(0)
         self.clear_history(conversation)
 
