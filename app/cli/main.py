@@ -32,15 +32,26 @@ _INTERRUPTED = 130
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="deskhand", prog_name="deskhand")
 @scene_option
+@click.option("--ball", is_flag=True, help="Start as the floating ball, as at login.")
+@click.option(
+    "--home",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Keep all settings and data in this folder, as DESKHAND_HOME does.",
+)
 @click.pass_context
-def deskhand(context: click.Context, scene: str | None) -> int:
+def deskhand(context: click.Context, scene: str | None, ball: bool, home: Path | None) -> int:
     """A desktop companion with a hand. With no command, opens the window."""
     from app.storage.logs import start_logging
+    from app.storage.paths import HOME_VARIABLE
 
+    if home is not None:
+        os.environ[HOME_VARIABLE] = str(home.expanduser().absolute())
     start_logging()
     if context.invoked_subcommand is not None:
         if scene is not None:
             raise click.UsageError(f"Put --scene after '{context.invoked_subcommand}'.")
+        if ball:
+            raise click.UsageError(f"--ball is for the window, not for '{context.invoked_subcommand}'.")
         return 0
 
     from app.ui.display import display_problem
@@ -55,7 +66,7 @@ def deskhand(context: click.Context, scene: str | None) -> int:
 
     if scene is not None:
         read_scene(scene)
-    return run_window(scene)
+    return run_window(scene, as_ball=ball)
 
 
 @deskhand.command()

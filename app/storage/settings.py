@@ -183,6 +183,7 @@ class DesktopSettings(Section):
     )
     notifications: bool = Field(default=True, description="Show system notifications, where there are any.")
     tray: bool = Field(default=True, description="Show an icon in the tray, where there is one.")
+    start_at_login: bool = Field(default=False, description="Start as a ball when you log in.")
 
 
 PresetName = Literal[

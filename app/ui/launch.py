@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import builtins
 import gc
 import os
 import signal
@@ -11,24 +12,35 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QApplication
 
+from app.core.wording import catalogue
 from app.storage import paths
 from app.ui.failures import reporting_failures
 from app.ui.look.appearance import Appearance, prepare_application
 from app.ui.single_instance import Claim, SingleInstance
+from robot.phrase import Language
+
+_FIRST_PAINT = 0.3  # s, for which a thread would only compete with the window for the interpreter
 
 
-def run_window(scene: str | None = None) -> int:
+def run_window(scene: str | None = None, *, as_ball: bool = False) -> int:
     """Returns the exit status. `scene`, a preset or a file, takes the place of the one in the settings."""
+    _hasten_loading()
     application = QApplication(sys.argv[:1])
     application.setApplicationName("Deskhand")
     application.setQuitOnLastWindowClosed(False)  # the loop must outlive the window, to park the arm
     loop = make_event_loop(application)
     asyncio.set_event_loop(loop)
     try:
-        return loop.run_until_complete(_run_once(scene))
+        return loop.run_until_complete(_run_once(scene, as_ball))
     finally:
         loop.close()
         asyncio.set_event_loop(None)
+
+
+def _hasten_loading() -> None:
+    gc.disable()  # until the window is up; nearly all that is made before then is kept
+    # PySide reads the source of each imported module, in search of a `__feature__` that we never use.
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
 
 
 def make_event_loop(application: QApplication) -> asyncio.AbstractEventLoop:
@@ -39,7 +51,7 @@ def make_event_loop(application: QApplication) -> asyncio.AbstractEventLoop:
     return loop
 
 
-async def _run_once(scene: str | None) -> int:
+async def _run_once(scene: str | None, as_ball: bool) -> int:
     instance = SingleInstance(paths.data_folder())
     match await instance.claim():
         case Claim.HANDED_OVER:
@@ -52,28 +64,42 @@ async def _run_once(scene: str | None) -> int:
             print(Appearance().text("launch.unanswered"), file=sys.stderr)
             return 1
     try:
-        await _run_session(instance, scene)
+        await _run_session(instance, scene, as_ball)
     finally:
         instance.release()
     return 0
 
 
-async def _run_session(instance: SingleInstance, scene: str | None) -> None:
+async def _run_session(instance: SingleInstance, scene: str | None, as_ball: bool) -> None:
+    from app.ui.viewport.renderer import Renderer
+
+    renderer = Renderer()  # its process loads on another core meanwhile
+
     # Imported only now: they load the physics, which a second launch has no use for.
-    from app.core.interpreter import load_grammars
     from app.ui.session import Session
     from app.ui.startup import read_startup, recovered
 
     prepare_application()
-    session = Session(await recovered(read_startup(scene), scene))
+    session = Session(await recovered(read_startup(scene), scene), renderer)
     instance.summoned.connect(session.modes.switcher.summon)
     _quit_on_signals(session.quit_wanted.set)
     with reporting_failures(session.report_failure):
-        session.show()
+        session.show(as_ball=as_ball)
         gc.freeze()  # a full collection over all that is loaded by now would stall the loop
-        await asyncio.gather(asyncio.to_thread(load_grammars), session.quit_wanted.wait())
+        gc.enable()
+        await asyncio.gather(_load_words(), session.quit_wanted.wait())
         instance.stop_answering()
         await session.close()
+
+
+async def _load_words() -> None:
+    """Loading them on first use could stall the loop while the arm moves."""
+    from app.core.interpreter import load_grammars
+
+    await asyncio.sleep(_FIRST_PAINT)
+    await asyncio.to_thread(load_grammars)
+    for language in Language:
+        await asyncio.to_thread(catalogue, language)
 
 
 def _quit_on_signals(ask_to_quit: Callable[[], None]) -> None:

@@ -35,11 +35,17 @@ from app.ui.preferences import Preferences
 from app.ui.side.memory import MemoryWiring
 from app.ui.side.wiring import LabWiring
 from app.ui.startup import Startup
+from app.ui.system.login import LoginEntry
+from app.ui.viewport.orbit import Orbit
+from app.ui.viewport.renderer import Renderer
+from app.ui.viewport.shot import Look, Shot
 from app.ui.voice.wiring import VoiceWiring
 from app.ui.watching.wiring import WatchingWiring
 from app.ui.window import CONVERSATION, MainWindow, bring_forward
+from robot.world.desk import Desk
 
 HISTORY_PAGE = 40  # messages; laying out many more at once would stall the loop and halt the arm
+_WARM_UP_SIZE = (320, 240)  # px
 _LAYOUT_KEY = "window.layout"
 _MODE_KEY = "window.mode"
 
@@ -52,7 +58,7 @@ class Session(QObject):
     Setting `quit_wanted` from outside, as a signal does, quits without asking anything.
     """
 
-    def __init__(self, startup: Startup) -> None:
+    def __init__(self, startup: Startup, renderer: Renderer | None = None) -> None:
         super().__init__()
         self.quit_wanted = asyncio.Event()
         self._database = startup.database
@@ -63,9 +69,14 @@ class Session(QObject):
         settings = startup.settings
         self.preferences = Preferences(paths.settings_path(), settings)
         self.appearance = Appearance(settings.window.language, settings.window.theme)
+        if renderer is not None:
+            look = Look(self.appearance.is_dark, settings.view.shadows, settings.view.skin_folder)
+            renderer.warm_up(Shot(Desk(startup.things), Orbit(), _WARM_UP_SIZE, look))
         self.companion = live_companion(startup.things, settings, startup.database)
         self.companion.watch.screen.are_exclusions_known = "problem.settings" not in startup.problems
         self.window = MainWindow(self.appearance, self.preferences)
+        if renderer is not None:
+            self.window.viewport.adopt(renderer)
         parts = (self.window, self.companion, self.appearance, self.preferences, self._start)
         self.modes = ModesWiring(*parts)
         self.arm = ArmWiring(*parts)
@@ -89,6 +100,8 @@ class Session(QObject):
         self.extras = ExtrasPage(self.appearance)
         self.voice = VoiceWiring(*parts, self.modes, self.extras.installations[VOICE])
         self.help = HelpWiring(*parts, self.modes.switcher)
+        self._login = LoginEntry(self.preferences, self._start)
+        self._login.failed.connect(lambda cause: self._report("settings.login.failed", cause))
         self.connections = ConnectionsWiring(*parts)
         self.connections.gateways.window = Window(self.modes.switcher.set_mode, self._lab.lab.note_laid_out)
         self.skills = SkillsWiring(self.companion, self.appearance)
@@ -98,9 +111,9 @@ class Session(QObject):
         self.window.settings_dialog.add_page("extras.title", "download", self.extras, scrolls=True)
         self.window.restore_layout(self._recall(_LAYOUT_KEY))
 
-    def show(self) -> None:
-        """Appear in the mode that was last in use, and begin to run duties."""
-        self.modes.switcher.start(self._recall(_MODE_KEY))
+    def show(self, *, as_ball: bool = False) -> None:
+        """Appear as a ball or in the mode that was last in use, and begin to run duties."""
+        self.modes.switcher.start(self._recall(_MODE_KEY), as_ball=as_ball)
         self.modes.switcher.memory_changed.connect(self._remember_mode)
         self.companion.offer_unfinished()
         for key, cause in self._problems.items():
@@ -111,6 +124,8 @@ class Session(QObject):
         self.companion.safekeeper.start()
         self._start(self.companion.finder.prepare())
         self.connections.start()
+        if "problem.settings" not in self._problems:  # the defaults must not undo the user's choice
+            self._login.renew()
 
     def report_failure(self, error: BaseException) -> None:
         """After an exception that nobody expected, nothing can be trusted to watch the arm."""

@@ -1,4 +1,4 @@
-"""The settings page for shortcuts, notifications and the tray. It also tells what this desktop lacks."""
+"""The settings page for login, shortcuts, notifications and the tray. It tells what this desktop lacks."""
 
 from __future__ import annotations
 
@@ -31,6 +31,8 @@ class SystemPage(QWidget):
         super().__init__()
         self._status = DesktopStatus.of(preferences)
         desktop = partial(Setting, preferences, "desktop")
+        keys = ("settings.login.switch", "settings.login.switch_hint")
+        self.start_at_login = SettingSwitch(appearance, *keys, desktop("start_at_login"))
         self.shortcuts = {
             purpose: SettingText(
                 appearance,
@@ -58,6 +60,7 @@ class SystemPage(QWidget):
         )
         self.setLayout(
             column(
+                setting(appearance, "settings.login", row(self.start_at_login, STRETCH)),
                 setting(appearance, "settings.shortcuts", named_fields(appearance, fields)),
                 setting(appearance, "settings.notifications", *notices),
                 column(Label(appearance, "settings.idle.name", "strong"), self.idle_time, spacing=2),

@@ -79,16 +79,16 @@ class Switcher(QObject):
             opens_to_chat=self._opens_to_chat,
         ).model_dump_json()
 
-    def start(self, saved: str) -> None:
+    def start(self, saved: str, *, as_ball: bool = False) -> None:
         """Show what was `saved`. A record that cannot be read gives the classic window."""
         try:
             memory = _Memory.model_validate_json(saved)
         except ValidationError:
-            self.set_mode(WindowMode.CLASSIC)
+            self.set_mode(WindowMode.BALL if as_ball else WindowMode.CLASSIC)
             return
         self.floating.home = QPoint(memory.x, memory.y)
         self.floating.strip.pin_button.setChecked(memory.is_pinned)
-        self.set_mode(memory.mode)
+        self.set_mode(WindowMode.BALL if as_ball else memory.mode)
         self._opens_to_chat = memory.opens_to_chat
 
     def set_mode(self, mode: WindowMode) -> None:
