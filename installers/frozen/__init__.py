@@ -1,0 +1,1 @@
+"""The PyInstaller build that every system's installer wraps. It runs in the build environment."""
