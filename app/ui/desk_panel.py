@@ -50,6 +50,7 @@ class DeskPanel(QFrame):
         layout = column(tools, self._pages, spacing=6, margins=(_MARGIN, 6, _MARGIN, _MARGIN))
         layout.setStretchFactor(self._pages, 1)
         self.setLayout(layout)
+        self._column = layout
         for page in (framed(picture), self.camera):
             self._pages.addWidget(page)
         self.views.chosen.connect(lambda: self.show_cover(None))
@@ -74,6 +75,10 @@ class DeskPanel(QFrame):
             self._real_title = title_key
             self.put_back_button.set_key("arm.lab.put_back" if title_key else "desk.put_back")
             self.show_setup(self._setup)
+
+    def add_heading(self, heading: QWidget) -> None:
+        """Between the tools and the picture."""
+        self._column.insertWidget(1, heading)
 
     def add_cover(self, cover: QWidget) -> None:
         self._pages.addWidget(cover)

@@ -77,13 +77,16 @@ async def _run_session(instance: SingleInstance, scene: str | None, as_ball: boo
 
     # Imported only now: they load the physics, which a second launch has no use for.
     from app.ui.session import Session
-    from app.ui.startup import read_startup, recovered
+    from app.ui.startup import is_first_run, read_startup, recovered
 
     prepare_application()
+    is_new_user = is_first_run()
     session = Session(await recovered(read_startup(scene), scene), renderer)
     instance.summoned.connect(session.modes.switcher.summon)
     _quit_on_signals(session.quit_wanted.set)
     with reporting_failures(session.report_failure):
+        if is_new_user:
+            session.help.welcome()
         session.show(as_ball=as_ball)
         gc.freeze()  # a full collection over all that is loaded by now would stall the loop
         gc.enable()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass, replace
 
 from app.storage import paths
@@ -24,6 +25,11 @@ class Startup:
     things: tuple[Thing, ...]
     problems: dict[str, object]  # the cause of each, by the key of its words
     news: tuple[Phrase, ...] = ()  # what was done about a damaged database
+
+
+def is_first_run() -> bool:
+    """Ask before `read_startup`, which makes the database."""
+    return not any(map(os.path.lexists, (paths.settings_path(), paths.database_path())))
 
 
 def read_startup(scene: str | None) -> Startup:

@@ -66,5 +66,11 @@ class SettingsDialog(QDialog):
         self._tabs.addWidget(tab)
         self.tabs.append(tab)
 
+    def turn_to(self, page: QWidget) -> None:
+        for index, tab in enumerate(self.tabs):
+            if (titled := self._pages.widget(index)) is not None and titled.isAncestorOf(page):
+                tab.setChecked(True)
+                tab.setFocus()
+
     def _translate(self) -> None:
         self.setWindowTitle(self._appearance.text("settings.title"))

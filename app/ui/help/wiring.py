@@ -8,6 +8,7 @@ from app.core.companion import Companion
 from app.ui.failures import origin_of
 from app.ui.help.doctor import DoctorDialog
 from app.ui.help.failure import FailureDialog
+from app.ui.help.welcome import WelcomeWiring
 from app.ui.look.appearance import Appearance
 from app.ui.modes.switcher import Switcher
 from app.ui.preferences import Preferences
@@ -28,10 +29,17 @@ class HelpWiring(QObject):
         super().__init__(window)
         self._window, self._companion, self._appearance = window, companion, appearance
         self._preferences, self._start, self._switcher = preferences, start, switcher
+        self.first_steps: WelcomeWiring | None = None
         self.doctor: DoctorDialog | None = None
         self._failure: FailureDialog | None = None
         self._told: set[str] = set()  # the origins of errors
         window.header.doctor_action.triggered.connect(self.open_doctor)
+        window.header.welcome_action.triggered.connect(lambda: self.welcome(takes_focus=True))
+
+    def welcome(self, *, takes_focus: bool = False) -> None:
+        if self.first_steps is None:
+            self.first_steps = WelcomeWiring(self._window, self._companion, self._appearance)
+        self.first_steps.show(takes_focus=takes_focus)
 
     def open_doctor(self) -> None:
         if self.doctor is None:
