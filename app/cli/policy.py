@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -72,8 +73,8 @@ def add(
     with _explaining():
         unit, by_key = Unit(units) if units else None, read_cameras(cameras)
         wish = Registration(name, checkpoint, python, task, unit, fps, by_key, seconds, online).located()
-        click.echo(_words(Phrase("policies.trust")), err=True)
-        if not (trust or click.confirm(_words(Phrase("policies.trust_question")), err=True)):
+        question = "\n".join(_words(Phrase(key)) for key in ("policies.trust", "policies.trust_question"))
+        if not (trust or click.confirm(question, err=True)):
             return NOT_FULFILLED
         click.echo("\n".join(map(_words, _with_policies(lambda policies: policies.add(wish)))))
     return 0
@@ -129,6 +130,7 @@ def _with_policies(work: Callable[[Policies], Awaitable[T]], scene: str | None =
     from app.core.assembly import headless_companion
     from app.storage.database import Database
     from robot.arm.local import LocalArm
+    from robot.phrase import Phrase
 
     async def run(database: Database) -> T:
         companion = headless_companion(arm, database)
@@ -138,6 +140,8 @@ def _with_policies(work: Callable[[Policies], Awaitable[T]], scene: str | None =
             await companion.close(park_arm=False)
 
     arm = LocalArm(read_scene(scene or read_settings().desk.scene))
+    if sys.stderr.isatty():
+        click.echo(_words(Phrase("ui.policies.loading")), err=True)
     with open_database(is_needed=True) as database:
         return asyncio.run(run(database))
 

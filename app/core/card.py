@@ -11,13 +11,15 @@ from robot.arm.kinematics import Kinematics
 from robot.phrase import Phrase
 from robot.planning.plan import Step
 from robot.planning.rehearsal import FRAME_SECONDS
+from robot.policies.gate import PolicyStep
 
 
 def preview_of(steps: tuple[Step, ...], arm: Kinematics) -> Preview:
     frames = tuple(frame for step in steps for frame in step.rehearsal.frames)
     path = tuple(arm.extremities(frame.joints)[0] for frame in frames)
     moved = frozenset(step.action.thing for step in steps if step.action.thing is not None)
-    return Preview(frames, FRAME_SECONDS, path, moved)
+    is_rehearsed = not any(isinstance(step, PolicyStep) for step in steps)
+    return Preview(frames, FRAME_SECONDS, path, moved, is_rehearsed)
 
 
 def label_of(step: Step) -> Phrase:

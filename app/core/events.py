@@ -79,6 +79,7 @@ class Preview:
     frame_seconds: float
     path: tuple[Point, ...]  # of the fingertips
     moved: frozenset[str]  # ids of the things that it moves
+    is_rehearsed: bool = True  # or it shows only the desk as it is, as for a policy
 
 
 @dataclass(frozen=True)

@@ -50,7 +50,7 @@ class Interpreter:
         deferred = later and self._read_deferred(command, later, conversation, desk)
         if isinstance(deferred, Reading):
             return deferred
-        reading = await self._read_whole(command, conversation, desk)
+        reading = await self._read_whole(command, conversation, desk, later)
         return deferred if deferred and isinstance(reading, Unread) else reading  # the time was understood
 
     def _read_deferred(
@@ -65,7 +65,7 @@ class Interpreter:
         return replace(known, command=command, later=later) if known else job
 
     async def _read_whole(
-        self, command: Command, conversation: Conversation, desk: Desk
+        self, command: Command, conversation: Conversation, desk: Desk, later: Later | None
     ) -> Reading | Turn | Unread:
         if self.is_model_only:
             return Unread(Phrase("reading.grammar_off"))
@@ -81,7 +81,7 @@ class Interpreter:
             return conversation.reply(text, [Finding(Result.REFUSED, parsed.reason)], desk)
         if routine := about_routines(command, conversation, self._playbook):
             return routine
-        if policy := about_policies(command, conversation, self._policies):
+        if policy := about_policies(command, conversation, self._policies, later):
             return policy
         match parsed:
             # "Where is the log file?" has the shape of a question about the desk.

@@ -29,6 +29,7 @@ LOADING_PATIENCE, FIRST_PATIENCE, PATIENCE = 300.0, 60.0, 10.0
 MOST_ACTIONS = 1000  # in a chunk
 
 _OFFLINE = {"HF_HUB_OFFLINE": "1", "TRANSFORMERS_OFFLINE": "1", "HF_DATASETS_OFFLINE": "1"}
+_SIGNS_OF_A_DOWNLOAD = ("huggingface.co", "LocalEntryNotFoundError", "OfflineModeIsEnabled")
 _SLOWDOWN = 3  # times as long as its first answer took, that a slow policy is given for the others
 
 
@@ -37,6 +38,7 @@ class PolicyProcess:
 
     def __init__(self, registration: Registration) -> None:
         self._checkpoint, self._task = registration.checkpoint, registration.task
+        self._is_online = registration.is_online
         self._log, self._clock = log_path("policy"), SystemClock()
         self._patience: float | None = None
         self._unanswered = 0  # calls; only the answer to the last is wanted
@@ -95,6 +97,8 @@ class PolicyProcess:
         detail = f"{head.get('error')}: {head.get('detail')}".rstrip(".")
         if head.get("error") == "ModuleNotFoundError":
             raise PolicyError(Phrase("policies.error.no_module", detail=detail))
+        if not self._is_online and any(sign in detail for sign in _SIGNS_OF_A_DOWNLOAD):
+            raise PolicyError(Phrase("policies.error.offline", log=self._log))
         raise PolicyError(Phrase("policies.error.raised", detail=detail, log=self._log))
 
     async def _last_answer(self) -> Message:

@@ -54,6 +54,7 @@ class ConfirmationDialog(QDialog):
 
         self.player = PreviewPlayer(appearance.language, lender=viewport)
         self.player.setMinimumSize(340, 250)
+        self.caption = Label(appearance, "confirm.rehearsal", "hint", wrap=True)
         self.reasons = PlainLabel(wrap=True)
         self.steps = PlainLabel(wrap=True)
         self.things = PlainLabel(wrap=True)
@@ -122,7 +123,7 @@ class ConfirmationDialog(QDialog):
         details.setWidget(framed(self._account))
         self._details, self._what = details, what
         picture = rounded(appearance, self.player)
-        rehearsal = column(picture, Label(appearance, "confirm.rehearsal", "hint", wrap=True), spacing=6)
+        rehearsal = column(picture, self.caption, spacing=6)
         rehearsal.setStretchFactor(picture, 1)
         self._of_the_arm, self._whom = (framed(rehearsal), self.steps), whom
         body = row(self._of_the_arm[0], details, spacing=20)
@@ -173,6 +174,8 @@ class ConfirmationDialog(QDialog):
         is_of_the_arm = confirmation.conversation != consent.CONVERSATION
         for part in self._of_the_arm:
             part.setVisible(is_of_the_arm)
+        is_rehearsed = confirmation.preview.is_rehearsed
+        self.caption.set_key("confirm.rehearsal" if is_rehearsed else "policies.unrehearsed")
         self._whom.setVisible(bool(confirmation.things))
         self.exact_text.setVisible(not is_of_the_arm)
         self.exact_text.setPlainText("" if is_of_the_arm else "\n\n".join(confirmation.steps))
