@@ -54,7 +54,8 @@ def never_found(things: Things, desk: Desk) -> NoGoal | None:
     ages = desk.recollection.last_seen
     if lost := next((each for each in last_known(things, desk) if each.id in ages), None):
         return NoGoal(Impossible(Phrase("memory.lost", thing=lost, ago=ago(ages[lost.id])), things))
-    return NoGoal(Impossible(Phrase("memory.never_seen", what=quoted(things)), things))
+    key = "memory.never_seen" if desk.recollection.unopened else "memory.seen_nowhere"
+    return NoGoal(Impossible(Phrase(key, what=quoted(things)), things))
 
 
 def require_looked_under(covers: Iterable[Thing], desk: Desk) -> None:

@@ -108,6 +108,9 @@ async def test_a_wrong_belief_is_corrected_by_lifting_and_a_small_cover_is_passe
     assert "under the blue cover" in (await harness.say("find the red cube")).reply
     assert lifts(harness) == ["green_cover", "blue_cover"] and harness.moved == {"red_cube"}
     assert "nothing is under" in (await harness.say("what is under the green cover?")).reply
+    assert "may be under a cover" in (await harness.say("where is the ball?")).reply
+    await harness.say("look under the pink cover")
+    assert "nor was it under a cover" in (await harness.say("where is the ball?")).reply
 
 
 @in_a_loop

@@ -1,7 +1,7 @@
 import pytest
 
 from robot.language.parser import parse
-from robot.language.request import Ask, Forbid, Move, Name, Pick, Request, Unread
+from robot.language.request import Ask, Forbid, Move, Name, Pick, Request, Topic, Unread
 from robot.planning.grounding.seeking import sought_in
 
 
@@ -9,6 +9,7 @@ from robot.planning.grounding.seeking import sought_in
     ("text", "kind"),
     [
         ("can you find the red cube?", Ask),
+        ("find out where the red cube is", Ask),
         ("look under the blue cover", Ask),
         ("check under the covers for the red cube", Ask),
         ("find the red cube and put it in the box", Move),
@@ -30,12 +31,33 @@ def test_these_ask_for_a_search(text, kind):
     [
         "where is the red cube?",
         "what is under the blue cover?",
+        "what's hidden under the blue cover?",
+        "have you seen the ball?",
         "蓝色罩子下面有什么",
         "put the red cube in the box",
     ],
 )
 def test_these_do_not(text):
     assert not any(map(sought_in, parse(text).clauses))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "where did you last see the ball?",
+        "do you remember where the ball is?",
+        "which cover is the ball under?",
+        "where is the ball hidden?",
+        "I can't find the ball",
+        "你还记得球在哪吗",
+        "你上次在哪里看到球",
+        "球藏在哪个罩子下面？",
+        "我的球不见了",
+    ],
+)
+def test_these_ask_the_memory_where_a_thing_is(text):
+    (clause,) = parse(text).clauses
+    assert clause.topic is Topic.WHERE and not sought_in(clause)
 
 
 @pytest.mark.parametrize("text", ["don't look under the blue cover", "别看蓝色罩子下面", "不要掀开蓝色罩子"])
