@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 import tempfile
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 os.environ["ALFWORLD_DATA"] = tempfile.gettempdir()  # or importing alfworld makes a folder in the user's home
@@ -23,7 +23,20 @@ def _engine() -> Any:
     from textworld import EnvInfos
     from textworld.envs.pddl import PddlEnv
 
+    _translate_once()
     return AlfredDemangler(PddlEnv(EnvInfos(won=True, admissible_commands=True)))
+
+
+def _translate_once() -> None:
+    """TextWorld translates a game's PDDL four times, which is most of the time that the game takes.
+
+    It does so on loading and again on resetting, each time to play and, optimised, for an expert who is
+    never asked here. The translation for playing serves all four.
+    """
+    import fast_downward
+
+    translate = lru_cache(maxsize=1)(fast_downward.pddl2sas)
+    fast_downward.pddl2sas = lambda domain, problem, **_: translate(domain, problem)
 
 
 def start(payload: bytes, report: Report, file: str) -> dict[str, object]:
