@@ -155,6 +155,12 @@ def simulated_camera(program: Program) -> None:
     program.run("do", PICK, "--perception", "camera")
 
 
+def doctor(program: Program) -> None:
+    report = program.ask("doctor", "--passive", "--bundle", program.folder)
+    expect(all(each["status"] != "problem" for each in report["findings"]), report)
+    expect(Path(report["bundle"]).is_file(), report)
+
+
 def window(program: Program) -> None:
     with program.running():
         program.run("send", PICK)
@@ -177,7 +183,7 @@ def export_without_video(program: Program) -> None:
 def check(program: Program, *, gl: bool = True, network: bool = True) -> None:
     steps: list[Callable[[Program], None]] = [libraries, pick_and_place, worker_pool, mcp, gateways]
     if gl:
-        steps += [simulated_camera, window]
+        steps += [simulated_camera, doctor, window]
     if network:
         steps.append(export if gl else export_without_video)
     for step in steps:

@@ -18,6 +18,9 @@ _NAMED_MODULES = ("_cffi_backend", "installers.frozen.selfcheck", "prometheus_cl
 _GL_BINDINGS = {"linux": ("egl", "osmesa", "glfw"), "darwin": ("cgl", "glfw"), "win32": ("glfw",)}
 _UNUSED_MODULES = re.compile(r"rapidocr\.inference_engine\.(?!base|onnxruntime)")
 
+# The support bundle gives their versions, which it reads from their metadata.
+DESCRIBED = ("deskhand", "keyring", "mss", "mujoco-core", "numpy", "openai", "pyserial", "pyside6-essentials")
+
 # readline and gdbm are under the GPL; the others are tools that nothing needs at run time.
 EXCLUDED_MODULES = (
     *("readline", "_gdbm", "_dbm", "curses", "_curses", "tkinter", "_tkinter", "OpenGL.Tk"),
@@ -40,7 +43,7 @@ _UNUSED_FILES = re.compile(
     r"|onnxruntime/capi/(lib)?onnxruntime\.(so|\d|dll)"  # its Python module has all of this built in
     r"|opencc/clib/(bin|include|lib|lib64)/"
     r"|cv2/data/.*\.xml"
-    r"|.*\.dist-info/(direct_url\.json|RECORD)"  # they name folders of the building machine
+    r"|.*\.dist-info/(direct_url\.json|RECORD|sboms/)"  # some name the building machine's folders
     r"|api-ms-win-|ucrtbase\.dll"  # part of Windows since version 10
 )
 # Every other library of a Linux system stays the system's: its GL driver must find the versions that it

@@ -18,7 +18,7 @@ found = Analysis(
     [str(Path(SPECPATH, "entry.py"))],
     pathex=[str(CHECKOUT)],
     binaries=contents.binaries(),
-    datas=[*contents.data_files(), *copy_metadata("deskhand")],
+    datas=[*contents.data_files(), *(file for name in contents.DESCRIBED for file in copy_metadata(name))],
     hiddenimports=contents.hidden_imports(),
     excludes=list(contents.EXCLUDED_MODULES),
 )

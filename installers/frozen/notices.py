@@ -50,10 +50,9 @@ class Component:
 
 def components(sources: Iterable[str]) -> list[Component]:
     """Whose these files are. Raises BuildError if one cannot be traced."""
+    installed = {package.name: package.files or () for package in distributions()}
     owners = {
-        os.path.normpath(str(file.locate())): package.name
-        for package in distributions()
-        for file in package.files or ()
+        os.path.normpath(str(file.locate())): name for name, files in installed.items() for file in files
     }
     packages, system_files = set(), set()
     for source in map(os.path.normpath, sources):

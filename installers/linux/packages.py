@@ -19,7 +19,8 @@ from installers.system_packages import FOR_RUNNING
 MOST_BYTES = 250_000_000
 _HERE = Path(__file__).parent
 _TOOLS = {"dpkg-deb": "dpkg", "dpkg-shlibdeps": "dpkg-dev", "strip": "binutils"}
-_OPTIONAL_PLUGIN = "libqgtk3.so"  # Qt loads it only on desktops that have GTK
+# Qt loads these only on desktops that have their libraries, which the building machine may lack.
+_OPTIONAL_PLUGINS = ("libqgtk3.so", "libqt-plugin-wayland-egl.so")
 _CONTROL = """\
 Package: deskhand
 Version: {version}
@@ -112,7 +113,7 @@ def _control(root: Path, architecture: str) -> str:
     linked = _linked_packages(root, [file for file in files if _is_native(file)])
     # Drivers, and libraries that are opened by name, show in no file's header.
     fonts = next(name for name in FOR_RUNNING if name.startswith("fonts-"))
-    opened = {*FOR_RUNNING, "ca-certificates", "hicolor-icon-theme"} - {fonts}
+    opened = {*FOR_RUNNING, "ca-certificates", "hicolor-icon-theme", "libwayland-egl1"} - {fonts}
     named = {re.sub(r"(t64)?( .*)?$", "", dependency) for dependency in linked}
     name, address = os.environ.get("DEBFULLNAME", "Deskhand"), os.environ.get("DEBEMAIL", "root@localhost")
     return _CONTROL.format(
@@ -128,7 +129,7 @@ def _control(root: Path, architecture: str) -> str:
 
 def _is_native(file: Path) -> bool:
     with file.open("rb") as stream:
-        return stream.read(4) == b"\x7fELF" and file.name != _OPTIONAL_PLUGIN
+        return stream.read(4) == b"\x7fELF" and file.name not in _OPTIONAL_PLUGINS
 
 
 def _linked_packages(root: Path, files: list[Path]) -> list[str]:

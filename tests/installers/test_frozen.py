@@ -1,6 +1,5 @@
 import os
 import re
-import subprocess
 import sys
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from installers.frozen.entry import restore
 from installers.frozen.gpl import BOOTLOADER_LICENCE, gpl_files, is_gpl
 from installers.frozen.layout import APPLICATION_ID, CHECKOUT, OWN_PACKAGES, BuildError
 from installers.frozen.notices import components, notices
+from installers.smoke import Program, SmokeError, check
 from robot.arm.feetech import ports
 
 
@@ -150,8 +150,9 @@ def test_the_menu_entry_has_the_name_that_the_wayland_portal_looks_for():
     assert f'"{APPLICATION_ID}"' in (CHECKOUT / "app" / "ui" / "system" / "wayland.py").read_text("utf-8")
 
 
-@pytest.mark.journey
-def test_the_smoke_test_fails_a_program_that_is_not_deskhand():
-    smoke = [sys.executable, CHECKOUT / "installers" / "smoke.py", sys.executable, "--offline", "--no-gl"]
-    done = subprocess.run(smoke, capture_output=True, text=True, cwd=CHECKOUT.parent)
-    assert done.returncode == 1 and "The smoke test failed" in done.stderr
+def test_the_smoke_test_fails_with_what_the_program_said(tmp_path):
+    broken = Program(
+        [sys.executable, "-c", "raise SystemExit('No module named mujoco')"], os.environ, tmp_path
+    )
+    with pytest.raises(SmokeError, match="No module named mujoco"):
+        check(broken)
