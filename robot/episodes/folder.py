@@ -119,12 +119,13 @@ def _reading(folder: Path) -> Iterator[None]:
 
 
 @cache
-def _adapter(shape: Any) -> TypeAdapter[Any]:
+def _adapter(shape: type) -> TypeAdapter[Any]:
     return TypeAdapter(shape)
 
 
 def _parsed(shape: type[T], text: bytes) -> T:
-    value: T = _adapter(shape).validate_json(text)
+    key: type = shape
+    value: T = _adapter(key).validate_json(text)
     return value
 
 

@@ -176,6 +176,7 @@ class Recorder:
 
     def _first_summary(self, take: Take) -> Summary:
         now, calibration = self._clock.now(), self._body.calibration
+        ranges = tuple(ServoRange(*astuple(joint)) for joint in calibration.joints) if calibration else None
         return Summary(
             id=new_id(now),
             sentence=take.sentence,
@@ -184,7 +185,7 @@ class Recorder:
             is_simulated=self._body.is_simulated,
             by_camera=self._arm.is_seeing,
             joint_names=self._body.kinematics.joint_names,
-            calibration=calibration and tuple(ServoRange(*astuple(joint)) for joint in calibration.joints),
+            calibration=ranges,
         )
 
     def _complain(self, phrase: Phrase) -> None:

@@ -82,10 +82,9 @@ class EpisodesPanel(QWidget):
         self.only_starred.toggled.connect(self._announce_filter)
         self.outcome.chosen.connect(self._announce_filter)
         self.origin.chosen.connect(self._announce_filter)
-        self.list.currentRowChanged.connect(lambda index: index < 0 or self.chosen.emit(self._entries[index]))
+        self.list.currentRowChanged.connect(self._announce_choice)
         self.list.itemActivated.connect(self.replay_button.click)
-        bar = self.list.verticalScrollBar()
-        bar.valueChanged.connect(lambda value: value < bar.maximum() or self.more_wanted.emit())
+        self.list.verticalScrollBar().valueChanged.connect(self._ask_for_more_at_the_end)
         self._translate()
         appearance.language_changed.connect(self._translate)
 
@@ -137,6 +136,14 @@ class EpisodesPanel(QWidget):
             label.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         glyph = row(STRETCH, Glyph(self._appearance, "episodes", Tone.ACCENT, 40), STRETCH)
         return framed(column(STRETCH, glyph, title, self._empty_hint, STRETCH, margins=(20, 0, 20, 40)))
+
+    def _announce_choice(self, index: int) -> None:
+        if index >= 0:
+            self.chosen.emit(self._entries[index])
+
+    def _ask_for_more_at_the_end(self, place: int) -> None:
+        if place >= self.list.verticalScrollBar().maximum():
+            self.more_wanted.emit()
 
     def _announce_filter(self) -> None:
         only_starred, outcome = self.only_starred.isChecked(), self.outcome.value
