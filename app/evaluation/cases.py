@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -51,10 +53,11 @@ def read_cases(path: Path) -> list[Case]:
     except UnicodeError:
         raise CaseError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
     cases = []
+    load = cache(partial(_scene_named, path.parent))  # many cases share a few scenes
     for number, line in enumerate(lines, 1):
         try:
             if line.strip():
-                cases.append(_read_case(line, path.parent))
+                cases.append(_read_case(line, load))
         except ValidationError as error:
             first = error.errors()[0]
             field = f" field '{first['loc'][0]}':" if first["loc"] else ""
@@ -66,13 +69,14 @@ def read_cases(path: Path) -> list[Case]:
     return cases
 
 
-def _read_case(line: str, folder: Path) -> Case:
+def _scene_named(folder: Path, name: str) -> tuple[Thing, ...]:
+    nearby = (folder / name, folder / "scenes" / f"{name}.json")
+    return load_scene(next((file for file in nearby if file.is_file()), name))
+
+
+def _read_case(line: str, load: Callable[[str], tuple[Thing, ...]]) -> Case:
     fields = CaseFields.model_validate_json(line)
-    if isinstance(fields.scene, dict):
-        things = parse_scene(fields.scene)
-    else:
-        nearby = (folder / fields.scene, folder / "scenes" / f"{fields.scene}.json")
-        things = load_scene(next((file for file in nearby if file.is_file()), fields.scene))
+    things = parse_scene(fields.scene) if isinstance(fields.scene, dict) else load(fields.scene)
     for fact in fields.expect:
         check_expectation(fact, {thing.id for thing in things})
     return Case(fields, things)

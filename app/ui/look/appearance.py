@@ -6,7 +6,7 @@ from PySide6.QtCore import QDir, QLibraryInfo, QLocale, QObject, QSettings, Qt, 
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QWidget
 
-from app.core.wording import Wording, catalogue
+from app.core.wording import Wording
 from app.storage import paths
 from app.ui.look import icons
 from app.ui.look.fonts import interface_font, warm_up_fonts
@@ -26,8 +26,6 @@ def prepare_application() -> None:
     # The file chooser saves its own state, which belongs with Deskhand's data.
     QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, str(paths.data_folder()))
     warm_up_fonts()
-    for language in Language:
-        catalogue(language)
 
 
 def _system_language() -> Language:

@@ -55,6 +55,13 @@ class Canvas(QWidget):
         self._wording = Wording(language)
         self.update()
 
+    def adopt(self, renderer: Renderer) -> None:
+        """Draw with a process that was started ahead of this widget."""
+        self._use(renderer)
+        self._idle.start()
+        if renderer.has_failed:
+            self._fail()
+
     def rest(self) -> None:
         """Let the drawing process go now. Being painted starts another."""
         self._idle.stop()
@@ -101,14 +108,17 @@ class Canvas(QWidget):
         shot = self._compose()
         if shot is None or shot == self._requested:
             return
-        if self._renderer is None:
-            self._renderer = (self._lender and self._lender._renderer) or Renderer()
-            self._renderer.drawn.connect(self._show_picture)
-            self._renderer.failed.connect(self._fail)
-            self.destroyed.connect(self._renderer.stop)
+        renderer = self._renderer or self._use((self._lender and self._lender._renderer) or Renderer())
         self._requested = shot
-        self._renderer.draw(self._ticket, shot)
+        renderer.draw(self._ticket, shot)
         self._settle.start()
+
+    def _use(self, renderer: Renderer) -> Renderer:
+        self._renderer = renderer
+        renderer.drawn.connect(self._show_picture)
+        renderer.failed.connect(self._fail)
+        self.destroyed.connect(renderer.stop)
+        return renderer
 
     def _draw_crisply(self) -> None:
         if self._picture is None:

@@ -24,6 +24,7 @@ from app.ui.viewport.shot import Shot
 
 PIPE_BYTES = 1 << 20  # a picture then crosses in a few reads, each of which has to win back the GIL
 GO_ON = pickle.dumps(None)
+_NOBODY = object()
 
 log = logging.getLogger(__name__)
 
@@ -39,6 +40,7 @@ class Renderer(QObject):
 
     def __init__(self) -> None:
         super().__init__()
+        self.has_failed = False
         self._changed = threading.Condition()
         self._views: set[Hashable] = set()
         self._waiting: dict[Hashable, bytes] = {}
@@ -51,6 +53,13 @@ class Renderer(QObject):
     def draw(self, view: Hashable, shot: Shot) -> None:
         """Draw this in place of any shot of the view's that is still waiting."""
         self._views.add(view)
+        self._order(view, shot)
+
+    def warm_up(self, shot: Shot) -> None:
+        """Draw for nobody, so that the stage and the driver are ready for a view's first shot."""
+        self._order(_NOBODY, shot)
+
+    def _order(self, view: Hashable, shot: Shot) -> None:
         message = pickle.dumps(shot)
         with self._changed:
             self._waiting[view] = message
@@ -81,6 +90,7 @@ class Renderer(QObject):
             cause = str(error)
         if not self._stopping:
             log.warning("The 3D view cannot be drawn: %s", cause.strip())
+            self.has_failed = True
             self.failed.emit()
 
     def _run_process(self, complaints: IO[bytes]) -> int:
