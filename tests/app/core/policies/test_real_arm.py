@@ -7,6 +7,7 @@ import pytest
 
 from app.cameras.source import CameraError
 from app.storage.settings import Settings
+from robot.arm.emulator.emulator import FOLDED
 from robot.phrase import Phrase
 from robot.tasks.outcome import Status
 from tests.app.core.harness import in_a_loop
@@ -70,3 +71,15 @@ async def test_it_is_shown_a_webcam_that_fits_or_does_not_move(tmp_path, monkeyp
         assert turn.status is Status.FAILED and "no picture from the desk camera" in turn.reply
         assert 5 < true_pan(owner) < 17 and all(owner.torques)
         assert {(each["pixels"], each["shades"]) for each in checkpoint.questions} == {(3 * 36 * 64, 3)}
+
+
+@in_a_loop
+async def test_it_can_start_from_the_folded_pose_as_most_demonstrations_do(tmp_path):
+    checkpoint = Checkpoint(tmp_path, [0, -40, 20, 70, None, None], pace=1.5)
+    async with owner_of_an_arm(awake=False) as owner:
+        await owner.companion.policies.add(checkpoint.wish(seconds=4))
+        assert "motors are off" in (await owner.say("run sweep", approve=True)).reply
+        assert await owner.real_arm.hold() is None
+        assert (await owner.say("run sweep", approve=True)).status is Status.DONE
+        assert checkpoint.questions[0]["state"][:5] == pytest.approx(np.degrees(FOLDED[:5]), abs=2)
+        assert np.degrees(owner.emulator.true_joints[1:4]) == pytest.approx([-40, 20, 70], abs=4)
