@@ -57,8 +57,9 @@ class Canvas(QWidget):
 
     def adopt(self, renderer: Renderer) -> None:
         """Draw with a process that was started ahead of this widget."""
-        self._use(renderer)
-        self._idle.start()
+        self._use(renderer).join(self._ticket)
+        if not self.isVisible():
+            self._idle.start()
         if renderer.has_failed:
             self._fail()
 

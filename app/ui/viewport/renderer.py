@@ -52,7 +52,7 @@ class Renderer(QObject):
 
     def draw(self, view: Hashable, shot: Shot) -> None:
         """Draw this in place of any shot of the view's that is still waiting."""
-        self._views.add(view)
+        self.join(view)
         self._order(view, shot)
 
     def warm_up(self, shot: Shot) -> None:
@@ -64,6 +64,9 @@ class Renderer(QObject):
         with self._changed:
             self._waiting[view] = message
             self._changed.notify()
+
+    def join(self, view: Hashable) -> None:
+        self._views.add(view)
 
     def leave(self, view: Hashable) -> None:
         """The last view to leave ends the process."""

@@ -16,6 +16,9 @@ from PySide6.QtWidgets import QToolButton
 from app.core.events import Preview
 from app.ui.viewport import PreviewPlayer, Viewport, check_skin_folder
 from app.ui.viewport.canvas import SETTLE_MS
+from app.ui.viewport.orbit import Orbit
+from app.ui.viewport.renderer import Renderer
+from app.ui.viewport.shot import Look, Shot
 from robot.arm.so101 import HOME
 from robot.phrase import Language
 from robot.world.desk import Desk
@@ -142,6 +145,21 @@ def test_shutting_down_leaves_nothing_behind_even_if_drawing_hangs(qtbot, show):
     view.show_desk(MOVED)
     assert drawing_processes() == others
     assert threading.active_count() <= threads
+
+
+@linux_only
+def test_a_process_that_was_started_ahead_draws_for_the_view_and_outlasts_a_borrower(qtbot, show):
+    others, renderer = drawing_processes(), Renderer()
+    renderer.warm_up(Shot(DESK, Orbit(), (32, 24), Look()))
+    qtbot.waitUntil(lambda: drawing_processes() != others)
+    started = drawing_processes()
+    view = show(Viewport)
+    view.adopt(renderer)
+    renderer.leave("a borrower")
+    view.show_desk(DESK)
+    qtbot.waitUntil(lambda: view.frames_drawn > 0, timeout=PATIENCE)
+    assert is_reddish(color_at(view, view.screen_point_of("red_cube")))
+    assert drawing_processes() == started
 
 
 def test_the_player_plays_until_stopped(qtbot, show):
