@@ -17,6 +17,11 @@ class Extra:
     requirements: tuple[str, ...]
     probe: str  # a top-level module that can be imported once it is installed
     megabytes: int  # on disk, roughly
+    more_probes: tuple[str, ...] = ()  # for a part of which a Python may well have only some
+
+    @property
+    def modules(self) -> tuple[str, ...]:
+        return self.probe, *self.more_probes
 
     @property
     def title(self) -> Phrase:
@@ -35,6 +40,6 @@ class ExtraError(Exception):
 
 VOICE = Extra("voice", ("faster-whisper>=1.2,<2", "huggingface-hub>=1"), "faster_whisper", 400)
 ALFWORLD = Extra("alfworld", ("alfworld>=0.4.2,<0.5",), "alfworld", 320)
-EXPORT = Extra("export", ("av>=15", "numpy>=2", "pyarrow>=21"), "pyarrow", 400)
+EXPORT = Extra("export", ("av>=15", "numpy>=2", "pyarrow>=21"), "pyarrow", 400, more_probes=("av",))
 
 EXTRAS = {extra.name: extra for extra in (VOICE, EXPORT, ALFWORLD)}

@@ -67,7 +67,7 @@ class Environment:
         return {"version": _RECEIPT_VERSION, "requirements": list(self.extra.requirements)}
 
     def presence(self) -> Presence:
-        if not is_frozen() and importlib.util.find_spec(self.extra.probe) is not None:
+        if not is_frozen() and all(map(importlib.util.find_spec, self.extra.modules)):
             return Presence.PROVIDED
         try:
             is_whole = json.loads(self._receipt.read_bytes()) == self._contents and self.python.exists()
@@ -99,7 +99,7 @@ class Environment:
         commands: dict[str, Sequence[str | Path]] = {
             "python": [uv, "venv", "--quiet", "--no-project", "--python", plain_python(), "env"],
             "packages": [uv, "pip", "install", "--python", self.python, *self.extra.requirements],
-            "check": [self.python, "-I", "-c", f"import {self.extra.probe}"],
+            "check": [self.python, "-I", "-c", f"import {', '.join(self.extra.modules)}"],
         }
         for name, command in commands.items():
             report(Step(Phrase(f"extras.step.{name}")))

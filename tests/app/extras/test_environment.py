@@ -109,6 +109,11 @@ def test_this_interpreter_serves_unless_the_app_is_frozen(monkeypatch):
     assert python_for(here) is None
 
 
+def test_an_interpreter_with_only_some_of_a_part_does_not_provide_it():
+    part = replace(PART, probe="json", more_probes=("nothing_like_it",))
+    assert Environment(part).presence() is Presence.ABSENT
+
+
 def test_the_index_that_pip_uses_is_passed_on_unless_uv_has_its_own(tmp_path):
     pip, uv = tmp_path / "pip.conf", tmp_path / "uv.toml"
     pip.write_text("[global]\nindex_url = https://a.example/100%\n[install]\ntrusted-host =\n a\n b\n")
