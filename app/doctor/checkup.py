@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from contextlib import closing
+from contextlib import closing, nullcontext
 from typing import TYPE_CHECKING
 
 from app.cameras.devices import Devices
@@ -27,6 +27,9 @@ from vision.frames import Frame
 
 if TYPE_CHECKING:
     from app.core.companion import Companion
+
+# Each starts processes. Together they would crowd the app's loop off a small machine's cores.
+_HEAVY = (Check.GL, Check.CAMERA, Check.MICROPHONE)
 
 log = logging.getLogger(__name__)
 
@@ -55,10 +58,12 @@ class Checkup:
         return Phrase("doctor.will.all", steps=tuple(steps)) if steps else None
 
     async def run(self, show: Callable[[Check, list[Finding]], None] = lambda *_: None) -> Report:
-        """All at once, so that a silent server holds up no other check. Each is shown as it ends."""
+        """Side by side, so that a silent server holds up no other check. Each is shown as it ends."""
+        one_process = asyncio.Lock()
 
         async def run_one(check: Check) -> list[Finding]:
-            findings = await self.check(check)
+            async with one_process if check in _HEAVY else nullcontext():
+                findings = await self.check(check)
             show(check, findings)
             return findings
 

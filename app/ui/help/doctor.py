@@ -12,6 +12,7 @@ from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QDialog, QFileDialog, QFrame, QWidget
 
 from app.core.companion import Companion
+from app.core.events import Activity
 from app.doctor.bundle import BundleError, bundle_in, save_bundle
 from app.doctor.checkup import Checkup
 from app.doctor.findings import Check, Finding, Report, Status, summary, worst
@@ -109,11 +110,24 @@ class DoctorDialog(QDialog):
         for check_row in self.rows.values():
             check_row.show_findings([])
         self.warning.show_phrase(checkup.warning or Phrase("doctor.will.nothing"))
-        self._tell(Phrase("doctor.status.running"))
         self._checking = self._start(self._check(checkup))
 
     async def _check(self, checkup: Checkup) -> None:
+        self._tell(Phrase("doctor.waiting"))
+        await self._until_arm_is_still()
+        self._tell(Phrase("doctor.status.running"))
         self._tell(summary(await checkup.run(self._show_findings)))
+
+    async def _until_arm_is_still(self) -> None:
+        """On a busy machine, the checks' processes could delay the loop enough to halt it."""
+        changed = asyncio.Event()
+        unsubscribe = self._companion.subscribe(lambda _event: changed.set())
+        try:
+            while self._companion.activity.activity in (Activity.PLANNING, Activity.MOVING):
+                changed.clear()
+                await changed.wait()
+        finally:
+            unsubscribe()
 
     def _show_findings(self, check: Check, findings: list[Finding]) -> None:
         self.report[check] = findings

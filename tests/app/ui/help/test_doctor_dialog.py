@@ -5,7 +5,7 @@ import pytest
 from app.doctor.findings import Check
 from app.storage import paths
 from app.storage.settings_file import save_settings
-from tests.app.ui.helpers import click, open_session, replies, send, until
+from tests.app.ui.helpers import arm_under_way, click, open_session, replies, send, until
 from tests.scripted_server import ScriptedServer, Silence
 
 pytestmark = [pytest.mark.usefixtures("english_system"), pytest.mark.journey]
@@ -15,14 +15,18 @@ async def test_a_silent_model_holds_up_neither_the_window_nor_the_other_checks(t
     with ScriptedServer(Silence(), '{"ok": true}') as server:
         save_settings(paths.settings_path(), server.settings())
         async with open_session() as session:
+            send(session.window, "wave")
+            await arm_under_way(session)
             session.window.header.doctor_action.trigger()
             dialog = session.help.doctor
+            await until(lambda: "when the arm is still" in dialog.news.text())
+            assert server.requests == []
             assert "one test question" in dialog.warning.text()
             await until(lambda: server.requests and set(Check) - set(dialog.report) == {Check.MODEL}, 90)
             assert dialog.rows[Check.MODEL].status.text() == "Checking…"
             assert "The database is sound." in [line.text() for line in dialog.rows[Check.STORAGE].lines]
             send(session.window, "what is on the desk?")
-            await until(lambda: replies(session.window))
+            await until(lambda: len(replies(session.window)) == 2)
 
             click(dialog.close_button)
             await until(server.client_left.is_set)
