@@ -52,7 +52,7 @@ class MainWindow(QWidget):
         super().__init__()
         self.setObjectName("window")
         self.setWindowTitle("Deskhand")
-        appearance.dress(self)
+        appearance.dress_large(self)
         self._appearance = appearance
         self._desk = Desk(())
         self._selection = events.SelectionChanged(None)

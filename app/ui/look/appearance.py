@@ -11,9 +11,11 @@ from app.storage import paths
 from app.ui.look import icons
 from app.ui.look.fonts import interface_font, warm_up_fonts
 from app.ui.look.palette import DARK, LIGHT, Palette, Tone, qt_palette, style_sheet
+from app.ui.look.restyling import Restyler
 from robot.phrase import Language
 
 SYSTEM = "system"
+_BREATH_MS = 20  # between the parts of a change, for several short stalls rather than one long one
 _SCHEMES = {SYSTEM: Qt.ColorScheme.Unknown, "light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
 
 
@@ -46,6 +48,7 @@ class Appearance(QObject):
         self._theme, self._wanted_language = SYSTEM, self.language
         self._is_held = False
         self._windows: list[QWidget] = []
+        self._restylers: list[Restyler] = []
         # Qt's own words, in context menus and the file chooser.
         self._qt_chinese = QTranslator(self)
         self._qt_chinese.load("qtbase_zh_CN", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath))
@@ -78,6 +81,10 @@ class Appearance(QObject):
         self._windows.append(window)
         window.setStyleSheet(style_sheet(self.palette))
 
+    def dress_large(self, window: QWidget) -> None:
+        """The same for one with too many widgets to restyle at once."""
+        self._restylers.append(Restyler(window, self.palette))
+
     def text(self, key: str, /, **values: object) -> str:
         """The words for a key of the `ui` table."""
         return Wording(self.language).text(f"ui.{key}", **values)
@@ -89,11 +96,17 @@ class Appearance(QObject):
         if self._wanted_language is self.language or self._is_held:
             return
         self.language = self._wanted_language
+        self.language_changed.emit()
+        if self._windows:
+            QTimer.singleShot(_BREATH_MS, self, self._translate_qt)  # every widget is told
+        else:
+            self._translate_qt()
+
+    def _translate_qt(self) -> None:
         if self.language is Language.CHINESE:
             QApplication.installTranslator(self._qt_chinese)
         else:
             QApplication.removeTranslator(self._qt_chinese)
-        self.language_changed.emit()
 
     def _follow_theme(self) -> None:
         scheme = QApplication.styleHints().colorScheme() if self._theme == SYSTEM else _SCHEMES[self._theme]
@@ -105,4 +118,6 @@ class Appearance(QObject):
         for window in self._windows:
             window.setStyleSheet("")  # replacing a sheet takes longer than removing it and setting another
             window.setStyleSheet(style_sheet(palette))
-        QTimer.singleShot(0, self, self.theme_changed.emit)  # two short stalls rather than one long one
+        for restyler in self._restylers:
+            restyler.restyle(palette)
+        QTimer.singleShot(_BREATH_MS, self, self.theme_changed.emit)

@@ -1,11 +1,15 @@
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QLabel, QLineEdit, QPushButton, QWidget
 
 from app.core.events import Activity, Progress
 from app.core.wording import catalogue
+from app.ui.controls import column, framed
 from app.ui.look import icons
 from app.ui.look.palette import DARK, LIGHT
+from app.ui.look.restyling import Restyler
 from robot.phrase import Language
 from robot.world.scene import preset_names
 
@@ -37,3 +41,36 @@ def test_every_state_has_words_and_every_step_an_icon(application):
         assert set(keys) <= set(catalogue(language))
     for progress in Progress:
         assert QSvgRenderer(str(icons.FOLDER / f"step-{progress}.svg")).isValid()
+
+
+def test_a_large_window_changes_theme_as_a_small_one_does(qtbot, appearance):
+    def build(dress):
+        window = QWidget(objectName="window")
+        qtbot.addWidget(window)
+        dress(window)
+        names = ("", "primary", "icon", "stop", "tab", "safe")
+        buttons = [QPushButton("Text", objectName=name) for name in names]
+        buttons[1].setEnabled(False)
+        window.later = framed(
+            column(QLabel("Hint", objectName="hint"), QLineEdit(objectName="field")), "card"
+        )
+        window.setLayout(column(*buttons, window.later))
+        window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        window.show()
+        return window
+
+    def picture(window):
+        window.later.show()
+        window.layout().activate()
+        image = window.grab().toImage()
+        window.later.hide()
+        return image
+
+    large, small = build(appearance.dress_large), build(appearance.dress)
+    pictures = [picture(large)]
+    for theme in ("dark", "light"):
+        appearance.choose("en", theme)
+        qtbot.waitUntil(lambda: large.findChild(Restyler).is_done)
+        pictures.append(picture(large))
+        assert pictures[-1] == picture(small)
+    assert pictures[0] == pictures[2] != pictures[1]
