@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, tzinfo
 from enum import StrEnum, auto
+from functools import lru_cache
 from typing import Literal
 
 from cronsim import CronSim, CronSimError
@@ -51,6 +52,14 @@ class Once:
         object.__setattr__(self, "at", self.at.astimezone(UTC))
 
 
+@lru_cache(maxsize=4096)  # every stored duty is checked again whenever another process has written
+def _is_cron(expression: str) -> bool:
+    try:
+        return len(expression.split()) == 5 and bool(next(CronSim(expression, datetime(2000, 1, 1))))
+    except (CronSimError, StopIteration, ValueError):
+        return False
+
+
 @dataclass(frozen=True)
 class Cron:
     """Five fields, in local time. A time that daylight saving skips or repeats runs once."""
@@ -59,13 +68,7 @@ class Cron:
     type: Literal["cron"] = "cron"
 
     def __post_init__(self) -> None:
-        try:
-            is_sound = len(self.expression.split()) == 5 and next(
-                CronSim(self.expression, datetime(2000, 1, 1))
-            )
-        except (CronSimError, StopIteration, ValueError):
-            is_sound = False
-        if not is_sound:
+        if not _is_cron(self.expression):
             raise DutyError("duty.invalid.cron", expression=self.expression)
 
     @property

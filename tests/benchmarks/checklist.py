@@ -11,6 +11,7 @@ import time
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from threading import Thread
 
 from PySide6.QtWidgets import QApplication
 
@@ -111,8 +112,9 @@ async def measure(folder):
         for name in ("tick", "move_up", "delete", "clear"):
             await report(name.replace("_", " "), panel.commands[name].trigger)
         await report("undo the clearing", panel.undo_button.click, says("Deleted “"))
-        deskhand("checklist", "add", "from another process")
-        await report("take in an outside change", checklist.refresh)
+        adding = Thread(target=deskhand, args=("checklist", "add", "from another process"))
+        shown = len(view.items)
+        await report("take in an outside change", adding.start, lambda: len(view.items) > shown)
 
     with closing(Database(paths.database_path())) as database:
         began = time.perf_counter()
