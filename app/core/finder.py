@@ -9,6 +9,7 @@ from app.core.bulletin import Bulletin
 from app.core.conversation import MAIN
 from app.core.events import Event, Message
 from app.storage.database import Database, StorageError
+from app.storage.errors import DamagedError
 from app.storage.message_index import MessageIndex
 
 
@@ -25,6 +26,13 @@ class Finder:
 
     async def find(self, text: str, limit: int) -> list[Message]:
         """The newest first. Raises StorageError."""
+        try:
+            return await self._find(text, limit)
+        except DamagedError:  # perhaps only the index, where no check of the file looks
+            await asyncio.to_thread(self._index.discard)
+            return await self._find(text, limit)
+
+    async def _find(self, text: str, limit: int) -> list[Message]:
         await self._catch_up()
         return await asyncio.to_thread(self._index.find, text, limit)
 

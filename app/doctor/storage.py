@@ -11,8 +11,8 @@ from pathlib import Path
 from app.doctor.findings import Finding, Status, found
 from app.storage import paths
 from app.storage.database import LOCK_PATIENCE
-from app.storage.errors import StorageError, explaining_errors
-from app.storage.inspection import check_whole, version_of
+from app.storage.errors import DamagedError, StorageError, explaining_errors
+from app.storage.inspection import check_whole, suspect, version_of
 from app.storage.settings_file import SettingsError, load_settings
 
 LITTLE_ROOM = 500  # MB
@@ -54,6 +54,8 @@ def _database(path: Path) -> Finding:
                 version_of(connection, path)
                 check_whole(connection, path)
     except StorageError as error:
+        if isinstance(error, DamagedError):
+            suspect(path)  # so that the next start offers a backup, however large the file is
         return found(Status.PROBLEM, "storage.bad_database", error.reason)
     return found(Status.OK, "storage.database")
 

@@ -46,6 +46,10 @@ class MessageIndex:
             limit,
         )
 
+    def discard(self) -> None:
+        """It is built anew by `catch_up`."""
+        self._database.execute("INSERT INTO message_words (message_words) VALUES ('delete-all')")
+
     def _pending(self, limit: int) -> list[tuple[int, str]]:
         return self._database.execute(
             "SELECT id, substr(text, 1, ?) FROM messages WHERE conversation = ?"

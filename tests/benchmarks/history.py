@@ -72,13 +72,15 @@ def milliseconds(work, times=9):
 
 async def report(name, work):
     """Prints how long it takes, and the longest gap between two turns of the loop meanwhile."""
-    began, task, longest = time.perf_counter(), asyncio.ensure_future(work), 0.0
+    began, task, longest, longest_cpu = time.perf_counter(), asyncio.ensure_future(work), 0.0, 0.0
     while not task.done():
-        start = time.perf_counter()
+        start, start_cpu = time.perf_counter(), time.thread_time()
         await asyncio.sleep(0.001)
         longest = max(longest, time.perf_counter() - start)
+        longest_cpu = max(longest_cpu, time.thread_time() - start_cpu)
     task.result()
-    print(f"{name:34}{time.perf_counter() - began:8.2f} s, longest stall {1000 * longest:.0f} ms", flush=True)
+    stall = f"longest stall {1000 * longest:.0f} ms, {1000 * longest_cpu:.0f} ms of CPU"
+    print(f"{name:34}{time.perf_counter() - began:8.2f} s, {stall}", flush=True)
 
 
 async def launch():

@@ -213,7 +213,7 @@ async def test_a_memory_that_cannot_be_read_is_reported_and_left_alone(stored):
     async with owner_of_an_arm(things=SHELLS, database=database, awake=False) as owner:
         assert (await owner.say("call the red cube Bob")).status is Status.DONE
         assert "cannot be read" in owner.all(Notice)[0].text
-    assert database.recall(desk_memory.KEYS[Sense.TOLD]) == stored
+    assert database.recall(desk_memory.KEYS[Sense.TOLD], version=2) == stored
 
 
 @pytest.mark.journey

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from app.core.events import Message, Role
 from app.storage.database import Database
 from app.storage.message_index import BATCH, MessageIndex
+from tests.app.core.harness import Harness, in_a_loop
 
 SAID = (
     "Put the red cube in the box",
@@ -76,3 +77,11 @@ def test_what_was_cleared_or_said_elsewhere_is_not_found():
         index_of(database, ["milk"])  # it takes the id that was freed
         index = index_of(database, ["secret milk"], "http:other")
         assert (found(index, "secret"), found(index, "milk")) == ([], ["milk"])
+
+
+@in_a_loop
+async def test_a_damaged_index_is_built_anew():
+    with closing(Database.in_memory()) as database:
+        index_of(database, SAID)
+        database.execute("DELETE FROM message_words_data WHERE id > 10")
+        assert len(await Harness((), database).companion.finder.find("红", 9)) == 2
