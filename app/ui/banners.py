@@ -118,7 +118,7 @@ class Notices(QWidget):
         self.told.emit(text)
         return banner
 
-    def ask(self, text: str, action_key: str, action: Callable[[], None]) -> Button:
+    def ask(self, text: str, action_key: str, action: Callable[[], object]) -> Button:
         """A notice with a button that does `action`. Dismissing it does nothing."""
         banner = self.tell(text)
         button = Button(self._appearance, action_key)

@@ -20,7 +20,7 @@ from robot.episodes.folder import read_episode
 from robot.tasks.outcome import Status
 from robot.world.recollection import Sense
 from tests.app.core.duties.household import Household
-from tests.app.core.harness import DESK, in_a_loop
+from tests.app.core.harness import DESK, Harness, in_a_loop
 from tests.app.storage.samples import RELEASED, run_sql
 from tests.emulated import owner_of_an_arm
 
@@ -79,7 +79,7 @@ async def test_what_was_said_done_and_ordered_is_still_understood(database, capl
     assert [item.content for item in home.checklist.items()] == ["买牛奶"]
     assert companion.watch.sent.recent()[0].picture == (480, 160)
     assert companion.bus.find(Origin.HTTP, "build-412").turn.reply == "The red cube is in the gray box."
-    assert companion.trust.until(Origin.HTTP).date() == date(2027, 1, 1)
+    assert Harness((), database).companion.trust.until(Origin.HTTP).date() == date(2027, 1, 1)
     assert companion.calibration.record.mount != companion.calibration.record.calibration
     assert companion.policies.register.named("sweep").fps == 30
     assert (await manual.go_to_pose("旁边"), await manual.replay("Recording 1")) == (None, None)
