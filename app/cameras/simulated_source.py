@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from app.cameras.source import CameraError
@@ -52,18 +53,27 @@ class _Studio:
     """Keeps OpenCV and the GL driver out of a process that only asks for pictures."""
 
     def __init__(self) -> None:
-        from app.cameras.simulated import RenderingError, SimulatedCamera
+        from app.cameras.simulated import SimulatedCamera
 
-        try:
+        with _explaining():
             self._camera = SimulatedCamera()
-        except RenderingError as error:
-            raise CameraError(Phrase("eyes.no_gl", cause=str(error))) from error
 
     def picture(self, desk: Desk, mount: Calibration, conditions: Conditions | None) -> Frame:
-        return self._camera.picture(desk, mount, conditions)
+        with _explaining():  # without a driver, a context may seem to open and fail only here
+            return self._camera.picture(desk, mount, conditions)
 
     def close(self) -> None:
         self._camera.close()
+
+
+@contextmanager
+def _explaining() -> Iterator[None]:
+    from app.cameras.simulated import RenderingError
+
+    try:
+        yield
+    except RenderingError as error:
+        raise CameraError(Phrase("eyes.no_gl", cause=str(error))) from error
 
 
 def _looks_the_same(desk: Desk, earlier: Desk) -> bool:

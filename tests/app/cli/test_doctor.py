@@ -1,4 +1,6 @@
 import json
+import os
+import sys
 import zipfile
 
 import numpy as np
@@ -29,6 +31,16 @@ def test_it_says_what_it_will_try_and_a_problem_is_status_1(tmp_path):
     with zipfile.ZipFile(result["bundle"]) as bundle:
         assert b"HTTP 500" in bundle.read("findings.json")
         assert not any(b"plantedkey" in bundle.read(name) for name in bundle.namelist())
+
+
+@pytest.mark.skipif(sys.platform != "linux" or not os.environ.get("DISPLAY"), reason="hides Mesa's drivers")
+def test_without_a_graphics_driver_both_ways_of_drawing_say_what_to_install(tmp_path):
+    done = deskhand("doctor", "--json", LIBGL_DRIVERS_PATH=str(tmp_path), LC_ALL="C.UTF-8")
+    view, camera = (finding for finding in json.loads(done.stdout)["findings"] if finding["check"] == "gl")
+    if view["status"] != "problem":
+        pytest.skip("this driver does not heed LIBGL_DRIVERS_PATH")
+    assert "libgl1-mesa-dri" in view["fix"]
+    assert (camera["status"], "EGL" in camera["fix"]) == ("warning", True)
 
 
 def test_a_bundle_never_replaces_another_kind_of_file():
