@@ -11,8 +11,8 @@ if [[ ! -x "$LEROBOT_PYTHON" ]]; then
     micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge \
         python=3.12 pip 'pytorch=2.10=cpu*' 'torchvision=*=cpu*' 'torchcodec=*=cpu*' 'numpy<2.3'
 fi
-if [[ ! -x "$(dirname "$LEROBOT_PYTHON")/lerobot-train" ]]; then
-    "$LEROBOT_PYTHON" -m pip install --quiet 'lerobot[dataset,training]==0.6.1'
+if ! "$LEROBOT_PYTHON" -c 'import lerobot, num2words' 2>/dev/null; then  # the second comes with SmolVLA
+    "$LEROBOT_PYTHON" -m pip install --quiet 'lerobot[dataset,training,smolvla]==0.6.1'
 fi
 
 export LEROBOT_PYTHON
