@@ -59,7 +59,7 @@ def make_deb(layout: Layout) -> Path:
         _stage(layout, root)
         (root / "DEBIAN" / "control").write_text(_control(root, architecture), encoding="utf-8")
         _set_modes(root)
-        build = ["dpkg-deb", "--root-owner-group", "-Zxz", "-z3", "--build"]
+        build = ["dpkg-deb", "--root-owner-group", "-Zzstd", "-z10", "--build"]
         subprocess.run([*build, root, deb], check=True, stdout=subprocess.DEVNULL)
     if (size := deb.stat().st_size) > MOST_BYTES:
         raise BuildError(f"{deb} has {size / 1e6:.0f} MB, and the limit is {MOST_BYTES / 1e6:.0f} MB.")
