@@ -7,6 +7,7 @@ from pathlib import Path
 
 NOTICES = "THIRD-PARTY-NOTICES.txt"
 INTERPRETER = "interpreter"  # the folder of the Python that optional parts are built on
+TOOLS = "tools"  # the folder of uv, which at the top would hide the Python package of that name
 
 
 def is_frozen() -> bool:

@@ -37,7 +37,7 @@ def wait_for(what: str, look: Callable[[], Found | None]) -> Found:
     deadline = time.monotonic() + PATIENCE
     while not (found := look()):
         expect(time.monotonic() < deadline, f"Gave up waiting for {what}.")
-        time.sleep(1)
+        time.sleep(2)
     return found
 
 

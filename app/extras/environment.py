@@ -21,7 +21,7 @@ from app.extras.catalogue import Extra, ExtraError
 from app.extras.child import Child, Exit, outside_environment, read_lines
 from app.extras.indexes import with_index_settings
 from app.extras.installation import Presence, Report, Step
-from app.packaged import bundled, is_frozen, plain_python
+from app.packaged import TOOLS, bundled, is_frozen, plain_python
 from app.storage import paths
 from app.storage.files import write_atomically
 from robot.phrase import Phrase
@@ -111,7 +111,7 @@ class Environment:
         from uv import find_uv_bin
 
         self.folder.mkdir(parents=True)
-        return str(bundled("uv.exe" if sys.platform == "win32" else "uv") or find_uv_bin())
+        return str(bundled(f"{TOOLS}/uv*") or find_uv_bin())
 
     async def _follow(self, child: Child[str], report: Report) -> None:
         last_lines: deque[str] = deque(maxlen=_LINES_KEPT)

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from importlib.util import find_spec
 from pathlib import Path, PurePath
 
+from app.packaged import TOOLS
 from installers.frozen.layout import CHECKOUT, OWN_PACKAGES
 
 Entry = tuple[str, str, str]  # PyInstaller's: the name in the app, where it comes from, and its kind
@@ -69,7 +70,7 @@ def binaries() -> list[tuple[str, str]]:
     from uv import find_uv_bin
 
     libraries = ("lib*.so*", "*.dylib", "*.dll")
-    return [*_files_of("mujoco", *libraries), *_files_of("glfw", *libraries), (find_uv_bin(), ".")]
+    return [*_files_of("mujoco", *libraries), *_files_of("glfw", *libraries), (find_uv_bin(), TOOLS)]
 
 
 def qt_module_of(name: str) -> str | None:

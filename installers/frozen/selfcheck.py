@@ -15,7 +15,7 @@ import traceback
 import zoneinfo
 from contextlib import closing
 
-from app.packaged import NOTICES, bundled, plain_python
+from app.packaged import NOTICES, TOOLS, bundled, plain_python
 
 
 def own_modules() -> None:
@@ -121,7 +121,8 @@ def file_locks() -> None:
 
 
 def files() -> None:
-    for name in (NOTICES, "uv*", "resources/workers/host.py", "resources/ros/bridge.py"):
+    importlib.import_module("uv")
+    for name in (NOTICES, f"{TOOLS}/uv*", "resources/workers/host.py", "resources/ros/bridge.py"):
         assert bundled(name), name
 
 

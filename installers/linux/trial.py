@@ -66,20 +66,22 @@ def earlier_release(deb: Path, folder: Path) -> Path:
 
 
 def use_the_window(deskhand: Program, pictures: Path) -> None:
-    def red_cube_is_on(place: str) -> bool:
-        reply = deskhand.ask("send", f"is the red cube {place}?")["reply"]
-        return bool(reply.startswith("Yes")) and not deskhand.ask("status")["tasks"]
+    def red_cube_is_at(place: str) -> bool:
+        state = deskhand.ask("status")
+        expect(state["activity"] != "halted", state["detail"])
+        cube = next(thing for thing in state["things"] if thing["id"] == "red_cube")
+        return place in (cube["in"], cube["on"]) and not state["tasks"]
 
     with deskhand.running():
         say("A pick and place in the window")
         deskhand.run("send", PICK)
-        expect(red_cube_is_on("in the box"), "The cube is not in the box.")
+        expect(red_cube_is_at("box"), "The cube is not in the box.")
         say("A screen rule")
         expect(deskhand.ask("send", _RULE)["status"] == "scheduled", "The rule was not made.")
         # What is there when watching starts does not count, so the words come and go until they are seen.
         blink = "while :; do clear; sleep 6; echo BUILD FAILED; sleep 12; done"
         with beside("xterm", "-geometry", "30x3+0-0", "-fa", "Mono", "-fs", "16", "-e", "sh", "-c", blink):
-            wait_for("the rule to fire", lambda: red_cube_is_on("on the pad"))
+            wait_for("the rule to fire", lambda: red_cube_is_at("pad"))
             subprocess.run(["import", "-window", "root", pictures / "window.png"], check=True)
 
 
