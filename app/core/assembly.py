@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from app.core.clock import SystemClock, VirtualClock
 from app.core.companion import Companion
+from app.core.tuning import tune_process
 from app.providers.profiles import chat_model, vision_model
 from app.storage.database import Database
 from app.storage.episodes import EpisodeStore
@@ -30,6 +31,7 @@ def record_episodes(companion: Companion, settings: Settings, source: Source | N
 
 def live_companion(things: Sequence[Thing], settings: Settings, database: Database | None) -> Companion:
     """In real time, with the control loop in a process of its own."""
+    tune_process()
     companion = Companion(ProcessArm(things, settings.arm.speed), SystemClock(), database)
     choose_models(companion, settings)
     record_episodes(companion, settings)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import ipaddress
 import logging
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Mapping
@@ -25,6 +26,7 @@ _HEADERS = {"host", "accept", "accept-encoding", "content-length", "content-type
 
 for _library in ("httpx2", "httpcore2", "openai"):  # their chatter quotes what servers send
     logging.getLogger(_library).setLevel(logging.WARNING)
+gc.freeze()  # each full collection over all that `openai` has made would stall the loop, from any thread
 
 
 class Said(BaseModel):

@@ -35,6 +35,22 @@ class UndecidedError(Exception):
     """The rule has a description, and there is no judge or it declined."""
 
 
+class _RememberingReader:
+    """Apart from the Watcher, or its Page would lead back to it, and their frames await a collection."""
+
+    def __init__(self, reader: Reader, hashing: Hashing, metrics: Metrics) -> None:
+        self._reader, self._hashing, self._metrics = reader, hashing, metrics
+        self._readings: Memo[Sequence[Line]] = Memo()
+
+    async def read(self, picture: Frame) -> Sequence[Line]:
+        key = await asyncio.to_thread(key_of, picture, self._hashing)
+        if (lines := self._readings.recall(key)) is None:
+            lines = await self._reader.read(key.pixels)
+            self._metrics.reads += 1
+            self._readings.keep(key, lines)
+        return lines
+
+
 class Watcher:
     """For one screen or camera. Without a `judge`, rules with a description never fire."""
 
@@ -49,9 +65,9 @@ class Watcher:
         monotonic: Callable[[], float] = time.monotonic,
     ) -> None:
         self.metrics = metrics or Metrics()
-        self._gate, self._reader, self._hashing, self._monotonic = gate, reader, hashing, monotonic
+        self._gate, self._monotonic = gate, monotonic
+        self._read = _RememberingReader(reader, hashing, self.metrics).read
         self._docket = Docket(judge, hashing, self.metrics) if judge else None
-        self._readings: Memo[Sequence[Line]] = Memo()
         self._turn = asyncio.Lock()
         self._page: Page | None = None  # as it was last analysed
         self._armed: list[Rule] = []  # the rules of that moment; for a newer one, what is there is baseline
@@ -170,14 +186,6 @@ class Watcher:
             elif self._docket and (sighting or not rule.keywords):
                 regions = [sighting.region] if sighting else self._news
                 self._docket.add(rule, _parts_in(area_of(rule, frame), regions))
-
-    async def _read(self, picture: Frame) -> Sequence[Line]:
-        key = await asyncio.to_thread(key_of, picture, self._hashing)
-        if (lines := self._readings.recall(key)) is None:
-            lines = await self._reader.read(key.pixels)
-            self.metrics.reads += 1
-            self._readings.keep(key, lines)
-        return lines
 
     def _is_clock(self, region: Region, rules: Sequence[Rule]) -> bool:
         """Reading a clock every minute would keep the reader's process alive for ever."""

@@ -9,6 +9,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import psutil
 from PySide6.QtWidgets import QApplication
 
 from app.core.interpreter import load_grammars
@@ -53,11 +54,12 @@ async def live(rounds, outside, holdings, meter):
             for number in range(rounds):
                 await day.live_round(number)
                 with meter.paused():
-                    figures = [f"{value:{len(name)}}" for name, value in holdings.sample().items()]
+                    figures = [f"{value:{len(name)}}" for name, value in holdings.sample(meter).items()]
                 print(f"{day.tasks.total():6}{time.monotonic() - began:9.0f}", *figures, sep="  ", flush=True)
             timing.cancel()
         summarise(day, user)
-    user.expect(not holdings.children(), f"processes outlived the window: {holdings.children()}")
+    _, left = psutil.wait_procs(holdings.children(), timeout=5)
+    user.expect(not left, f"processes outlived the window: {[each.cmdline() for each in left]}")
     return user.surprises
 
 

@@ -49,11 +49,19 @@ class StallMeter:
         yield
         self._begin()
 
+    @contextmanager
+    def timing(self, doing):
+        """One piece of work, while the meter is paused."""
+        self.doing = doing
+        self._begin()
+        yield
+        self._end()
+
     def _begin(self):
-        self._began = self.doing, time.perf_counter(), time.thread_time()
+        self._began = time.perf_counter(), time.thread_time()
 
     def _end(self):
-        _, wall, cpu = self._began
+        wall, cpu = self._began
         for kind, gap in (("wall", time.perf_counter() - wall), ("CPU", time.thread_time() - cpu)):
             self.longest[kind][self.doing] = max(self.longest[kind][self.doing], gap)
             self.too_long[kind] += gap > LONGEST_STALL
@@ -76,16 +84,18 @@ class Holdings:
     def children(self):
         return [each for each in self._app.children(recursive=True) if each not in self._strangers]
 
-    def sample(self):
-        """It blocks. Garbage is left to Python's own collections, so that those are timed as in the app."""
+    def sample(self, meter):
+        """It blocks. Memory counts with the garbage that is in it; objects do not."""
         sample = Counter(dict.fromkeys(ALLOWANCES, 0))
         for process in (self._app, *self.children()):
             with suppress(psutil.NoSuchProcess):
                 memory = process.memory_info()
                 sample["app MB" if process is self._app else "others MB"] += round(memory.rss / 1e6)
                 sample.update(threads=process.num_threads(), handles=process.num_fds(), processes=1)
-        objects = gc.get_objects()
-        sample["Qt objects"], sample["Python objects"] = _count_qt_objects(), len(objects)
+        with meter.timing("a full garbage collection"):  # one may come at any time
+            gc.collect()
+        sample["Qt objects"] = _count_qt_objects()
+        sample["Python objects"] = len(gc.get_objects()) + gc.get_freeze_count()
         sample["asyncio tasks"] = len(asyncio.all_tasks())
         self.samples.append(sample)
         return sample

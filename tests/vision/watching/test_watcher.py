@@ -1,6 +1,8 @@
 """Drawn screens through the real gate and the real OCR. Only the model is scripted."""
 
 import asyncio
+import gc
+import weakref
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
@@ -259,3 +261,15 @@ def test_present_says_whether_and_where_it_is_there_now(watch):
     watch.model.has_budget = False
     with pytest.raises(UndecidedError):
         present(screen, Rule("other", description="a cat"))
+
+
+def test_a_watcher_that_is_dropped_lets_go_of_its_pictures_at_once(ocr):
+    watcher = Watcher(ScreenGate(), ocr)
+    asyncio.run(watcher.sample(Screen().frame, [FAILED]))
+    remains = weakref.ref(watcher)
+    gc.disable()
+    try:
+        del watcher
+        assert remains() is None
+    finally:
+        gc.enable()
