@@ -11,19 +11,11 @@ import time
 from pathlib import Path
 
 import mss
-import numpy as np
 
-from tests.app.ui.test_launch import private_display, running, until
+from tests.app.ui.test_launch import private_display, running, shows_the_desk, until
 
 MOST = 1.5
-PATCH = {"left": 800, "top": 480, "width": 120, "height": 120}  # px; of the screen, where the desk will be
 GLANCE = 0.01  # s
-
-
-def shows_the_desk(screen):
-    """Its wood is the only large thing that is clearly more red than blue."""
-    blue, _, red, _ = np.asarray(screen.grab(PATCH), dtype=int).T
-    return np.mean(red - blue > 20) > 0.3
 
 
 def seconds_to_first_frame(command, screen):

@@ -9,11 +9,17 @@ import time
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+import mss
+import numpy as np
 import pytest
 
-pytestmark = pytest.mark.skipif(
-    not all(map(shutil.which, ("Xvfb", "openbox", "xdotool"))), reason="needs Xvfb, openbox and xdotool"
-)
+pytestmark = [
+    pytest.mark.journey,
+    pytest.mark.skipif(
+        not all(map(shutil.which, ("Xvfb", "openbox", "xdotool"))), reason="needs Xvfb, openbox and xdotool"
+    ),
+]
+DESK_PATCH = {"left": 800, "top": 520, "width": 120, "height": 120}  # px, of the private display
 RUN_WINDOW = "import sys; from app.ui.launch import run_window; sys.exit(run_window())"
 
 
@@ -77,6 +83,18 @@ def descendants(pid):
     return found + [each for child in found for each in descendants(child)]
 
 
+def is_control(pid):
+    with suppress(FileNotFoundError, ProcessLookupError):
+        return b"robot.arm.process.server" in Path(f"/proc/{pid}/cmdline").read_bytes()
+    return False
+
+
+def shows_the_desk(screen):
+    """Its wood is the only large thing that is clearly more red than blue."""
+    blue, _, red, _ = np.asarray(screen.grab(DESK_PATCH), dtype=int).T
+    return np.mean(red - blue > 20) > 0.3
+
+
 def is_alive(pid):
     with suppress(FileNotFoundError, ProcessLookupError):
         return "State:\tZ" not in Path(f"/proc/{pid}/status").read_text()
@@ -90,8 +108,9 @@ def test_a_second_launch_raises_the_first_window_even_after_a_crash(launch):
     crashed.wait()
 
     first = launch()
-    until(lambda: has_focus(first))  # first, since imports start short-lived processes too
-    until(lambda: descendants(first.pid))  # it has painted; any sooner, its own start would raise it again
+    until(lambda: has_focus(first))
+    with mss.MSS() as screen:
+        until(lambda: shows_the_desk(screen))  # any sooner, its own start would raise it again
     xdotool("getactivewindow", "windowminimize", "--sync")
     until(lambda: not has_focus(first))
     assert launch().wait(20) == 0
@@ -110,10 +129,9 @@ def test_a_second_launch_raises_the_first_window_even_after_a_crash(launch):
 def test_quitting_in_mid_task_leaves_no_process_behind(launch, capfd, way):
     process = launch()
     until(lambda: has_focus(process))
-    drawing = until(lambda: descendants(process.pid))
     xdotool("type", "put the red cube in the box")
     xdotool("key", "Return")
-    until(lambda: len(descendants(process.pid)) > len(drawing))
+    until(lambda: any(map(is_control, descendants(process.pid))))
     time.sleep(2)
     children = descendants(process.pid)
 
