@@ -61,10 +61,10 @@ class Player:
         check_jumps(chunk, desk.targets, self._arm.kinematics.joint_names, is_first=is_first)
         return chunk
 
-    async def play(self, first: Chunk, should_break_off: Callable[[], bool]) -> bool:
+    async def play(self, first: Chunk, bounds: Bounds, should_break_off: Callable[[], bool]) -> bool:
         """The arm must be engaged. Returns whether the time is used up. Raises PolicyError."""
         arm, source = self._arm, self._source
-        follower = Follower(await asyncio.to_thread(Bounds, arm.kinematics, arm.desk), arm.speed)
+        follower = Follower(bounds, arm.speed)
         # Until an answer has been timed, the next is asked for as early as is allowed.
         timeline = Timeline(first, None if source.is_waited_for else first.seconds)
         asking: asyncio.Task[Chunk] | None = None

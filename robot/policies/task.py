@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import asyncio
+
 from robot.language.request import Request
+from robot.manual.bounds import Bounds
 from robot.phrase import Phrase
 from robot.planning.grounding import Focus
 from robot.policies.aftermath import changes
@@ -89,6 +92,8 @@ class PolicyTask(Task):
         await self._first_chunk(step.before)
         if not await self._is_approved(step):
             return False
+        # Before the arm is engaged: compiling a desk's model can hold the loop up for long enough to halt it.
+        bounds = await asyncio.to_thread(Bounds, self._arm.kinematics, step.before)
         await self._custody.get_ready_to_move()
         # Afresh: while it waited, its cameras may have seen a change that Deskhand knows nothing of.
         chunk = await self._first_chunk(self._arm.desk)
@@ -99,7 +104,7 @@ class PolicyTask(Task):
         setback: Setback | None = Setback(None)
         self._witness.began(step)
         try:
-            if await self._player.play(chunk, self._should_break_off):
+            if await self._player.play(chunk, bounds, self._should_break_off):
                 setback = None
         except PolicyError as error:
             setback = Setback(error.reason)

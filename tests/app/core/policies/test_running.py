@@ -160,6 +160,7 @@ async def test_with_something_fragile_on_the_desk_it_asks_each_time(tmp_path):
         Checkpoint(tmp_path, panning_to(0))
 
 
+@pytest.mark.journey
 @pytest.mark.parametrize(
     ("change", "status", "words"),
     [

@@ -50,7 +50,7 @@ async def test_a_checkpoint_is_registered_run_stopped_and_removed(tmp_path):
         send(window, "run <b>sweep")
         dialog = window.confirmation_dialog  # there is a glass on the desk
         await until(lambda: dialog.isVisible() and dialog.approve_button.isEnabled())
-        assert "cannot be shown" in dialog.caption.text()
+        assert "not a rehearsal" in dialog.caption.text()
         send(window, "yes")
         await arm_under_way(session)
         click(window.header.stop_button)
