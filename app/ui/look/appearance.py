@@ -15,7 +15,7 @@ from app.ui.look.restyling import Restyler
 from robot.phrase import Language
 
 SYSTEM = "system"
-_BREATH_MS = 20  # between the parts of a change, for several short stalls rather than one long one
+_BREATH_MS = 60  # between the parts of a change, for several short stalls rather than one long one
 _SCHEMES = {SYSTEM: Qt.ColorScheme.Unknown, "light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
 
 

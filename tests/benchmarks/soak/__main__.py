@@ -23,7 +23,7 @@ from scheduler.triggers import Eye
 from tests.app.ui.helpers import open_session
 from tests.app.ui.test_launch import private_display
 from tests.benchmarks import soak
-from tests.benchmarks.soak.day import ROUND, SETTINGS, Day
+from tests.benchmarks.soak.day import DUTIES, ROUND, SETTINGS, Day
 from tests.benchmarks.soak.gauges import ALLOWANCES, Holdings, StallMeter
 from tests.benchmarks.soak.outside import started_outside
 from tests.benchmarks.soak.user import User
@@ -49,13 +49,11 @@ async def live(rounds, outside, holdings, meter):
             gc.freeze()  # as the launch does
             await asyncio.to_thread(load_grammars)
             user.switcher.floating.strip.pin_button.setChecked(True)  # the terminal may take the focus
-            day, timing, began = Day(user, outside), asyncio.create_task(meter.run()), time.monotonic()
-            print(f"{'tasks':>6}{'seconds':>9}", *ALLOWANCES, sep="  ")
-            for number in range(rounds):
-                await day.live_round(number)
-                with meter.paused():
-                    figures = [f"{value:{len(name)}}" for name, value in holdings.sample(meter).items()]
-                print(f"{day.tasks.total():6}{time.monotonic() - began:9.0f}", *figures, sep="  ", flush=True)
+            day, timing = Day(user, outside), asyncio.create_task(meter.run())
+            try:
+                await live_rounds(day, rounds, holdings, meter)
+            except TimeoutError as error:
+                user.expect(False, f"the day ended early: {error!r}")
             timing.cancel()
         summarise(day, user)
     _, left = psutil.wait_procs(holdings.children(), timeout=5)
@@ -63,10 +61,20 @@ async def live(rounds, outside, holdings, meter):
     return user.surprises
 
 
+async def live_rounds(day, rounds, holdings, meter):
+    began = time.monotonic()
+    print(f"{'tasks':>6}{'seconds':>9}", *ALLOWANCES, sep="  ")
+    for number in range(rounds):
+        await day.live_round(number)
+        with meter.paused():
+            figures = [f"{value:{len(name)}}" for name, value in holdings.sample(meter).items()]
+        print(f"{day.tasks.total():6}{time.monotonic() - began:9.0f}", *figures, sep="  ", flush=True)
+
+
 def summarise(day, user):
     screen = user.companion.watch.lookouts[Eye.SCREEN].metrics
     print(f"\nTasks: {dict(day.tasks)}\nSteps: {dict(user.done)}")
-    print("Runs of duties:", {name: day.runs_of(name) for name in day.duties})
+    print("Runs of duties:", {name: day.runs_of(name) for name in DUTIES})
     print(f"Screen: {screen.checks} looks, {screen.reads} regions read, {screen.failures} failures")
     user.expect(day.runs_of("reminder") > 0, "the reminder never came")
     user.expect(screen.failures == 0, "the screen could not be read")

@@ -6,6 +6,7 @@ from collections import Counter
 from itertools import count, cycle
 from pathlib import Path
 
+from app.core.duties.steward import HEARTBEAT
 from app.core.events import Activity, TraceRecorded
 from app.core.turn import Reader
 from app.storage import paths
@@ -21,6 +22,7 @@ from tests.scripted_server import CHAT, Fault, HangUp, Raw, Silence, reading
 
 ROUND = 50  # tasks
 SERIAL_EVERY = 4  # rounds
+DUTIES = ("reminder", "file", "screen", HEARTBEAT)  # ids
 SETTINGS = """
 [real_arm]
 speed = 2.0
@@ -56,19 +58,19 @@ TALK = "Octopuses have **three** hearts.\n\n- two for the gills\n- one for the b
 
 class Day:
     def __init__(self, user, outside):
-        self.tasks = Counter()  # that the user asked for, by how they ended
+        self.tasks = Counter()  # by how they ended
         self._user, self._outside, self._companion = user, outside, user.companion
         self._things = load_scene(DEFAULT_SCENE)
         self._chores, self._outages, self._tabs = cycle(CHORES), cycle(OUTAGES), cycle(TABS)
         self._numbers = count(1)
         self._report = Path(paths.data_folder(), "report.txt")
         self._metrics = self._companion.watch.lookouts[Eye.SCREEN].metrics
-        self.duties = {
-            "reminder": Duty(Every(5), Remind("Stretch your legs")),
-            "file": Duty(FileChange(str(self._report)), AddToList("Read the new report")),
-            "screen": Duty(OnSight(("BUILD FAILED",)), self._companion.duties.read_action("wave")),
-        }
-        for duty in self.duties.values():
+        wave = self._companion.duties.read_action("wave")
+        for duty in (
+            Duty(Every(2), Remind("Stretch your legs"), id="reminder"),
+            Duty(FileChange(str(self._report)), AddToList("Read the new report"), id="file"),
+            Duty(OnSight(("BUILD FAILED",)), wave, id="screen"),
+        ):
             self._companion.duties.save(duty)
         self._companion.subscribe(self._count_task)
 
@@ -83,6 +85,7 @@ class Day:
         if number % SERIAL_EVERY == 0:
             await self._use_real_arm()
         await self._use_model()
+        await self._review()
         await user.switch_to(WindowMode.BALL)
         await self._fail_a_build()
         for mode in (WindowMode.BALL, WindowMode.COMPACT, WindowMode.FULL):
@@ -149,18 +152,26 @@ class Day:
         self._user.expect(len(items) == 1, f"the file's duty left {len(items)} items")
         checklist.delete(*items)
 
-    def runs_of(self, name):
-        return self._companion.duties.standing(self.duties[name].id).progress.runs
+    async def _review(self):
+        """By hand, since no conversation here ends for long enough."""
+        runs = self.runs_of(HEARTBEAT)
+        await self._user.do("the heartbeat", lambda: self._companion.duties.run_now(HEARTBEAT))
+        await self._expect_run(HEARTBEAT, runs + 1, (Outcome.DONE, Outcome.SILENT))
 
-    async def _expect_run(self, name, runs):
-        def progress():
-            return self._companion.duties.standing(self.duties[name].id).progress
+    def _progress_of(self, duty_id):
+        return self._companion.duties.standing(duty_id).progress
 
+    def runs_of(self, duty_id):
+        return self._progress_of(duty_id).runs
+
+    async def _expect_run(self, duty_id, runs, outcomes=(Outcome.DONE,)):
         await self._user.wait_for(
-            lambda: progress().runs >= runs and progress().running_since is None, f"the {name} duty"
+            lambda: self.runs_of(duty_id) >= runs and self._progress_of(duty_id).running_since is None,
+            f"the {duty_id} duty",
         )
-        ending = progress().runs, progress().last_outcome
-        self._user.expect(ending == (runs, Outcome.DONE), f"run {runs} of the {name} duty ended as {ending}")
+        progress = self._progress_of(duty_id)
+        is_right = progress.runs == runs and progress.last_outcome in outcomes
+        self._user.expect(is_right, f"run {runs} of the {duty_id} duty left {progress}")
 
     async def _use_real_arm(self):
         """In real time, on a desk of its own. The cable is pulled twice in mid-motion and once at rest."""
@@ -186,6 +197,7 @@ class Day:
         user.begin("disconnecting the arm")
         problem = await arm.disconnect()
         user.expect(problem is None, f"the arm did not rest: {problem}")
+        await arm.disconnect(leave_holding=True)  # if it did not, the day goes on without it
         await ask(Devices.put_arm_away)
         await self._companion.set_desk(self._things)
         self._chores = cycle(CHORES)
