@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
@@ -80,7 +81,7 @@ def qt_module_of(name: str) -> str | None:
 
 def is_from_system(source: str) -> bool:
     """Whether a file is neither Python's, nor a package's, nor ours."""
-    homes = (sys.prefix, Path(vars(sys)["_stdlib_dir"]), CHECKOUT)
+    homes = (Path(sys.prefix), Path(os.__file__).parent, CHECKOUT)
     path = Path(source)
     if path.name.lower().startswith(_PARTS_OF_PYTHON):
         return False

@@ -53,7 +53,7 @@ class CleanRoot:
 
     def program(self, path: str | Path, **variables: str) -> Program:
         """As the user."""
-        command = ["chroot", f"--userspec={USER}:{USER}", self.folder, path]
+        command: list[str | Path] = ["chroot", f"--userspec={USER}:{USER}", self.folder, path]
         return Program(command, self._variables() | {"HOME": f"/home/{USER}", **variables}, self.shared)
 
     def _outside(self, path: str) -> Path:

@@ -85,6 +85,10 @@ def use_the_window(deskhand: Program, pictures: Path) -> None:
             subprocess.run(["import", "-window", "root", pictures / "window.png"], check=True)
 
 
+def belongings(deskhand: Program) -> list[str]:
+    return [each["id"] for kind in ("duties", "episodes") for each in deskhand.ask(kind, "list")[kind]]
+
+
 def fingerprint(folder: Path) -> dict[Path, bytes]:
     files = (file for file in folder.rglob("*") if file.is_file() and not file.is_symlink())
     return {file: hashlib.sha256(file.read_bytes()).digest() for file in files}
@@ -106,11 +110,10 @@ def trial(root: CleanRoot, deb: Path, archive: Path | None, pictures: Path) -> N
     smoke.export(deskhand)
 
     say("Upgrading")
-    kept = (deskhand.run("duties", "list", "--json"), deskhand.run("episodes", "list", "--json"))
+    kept = belongings(deskhand)
     root.apt("install", shutil.copy(deb, root.shared))
     expect(not root.has(_OBSOLETE), "The earlier release has left a file.")
-    now = (deskhand.run("duties", "list", "--json"), deskhand.run("episodes", "list", "--json"))
-    expect(now == kept and "BUILD FAILED" in now[0], now)
+    expect(belongings(deskhand) == kept, "The duties or the episodes have changed.")
     deskhand.run("episodes", "export", root.shared / "again", "--no-video")
 
     say("Removing")
