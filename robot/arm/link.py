@@ -74,7 +74,7 @@ class Body(ArmLink, Protocol):
 
     # Given each tick of an engaged arm, once and in order. A change applies from the next engagement.
     on_samples: SampleListener | None
-    may_batch_samples: bool  # on virtual time they then come less often during a motion, which is cheaper
+    may_batch_samples: bool  # they then come less often during a motion, which is cheaper
 
     @property
     def calibration(self) -> ArmCalibration | None:

@@ -99,9 +99,10 @@ class Station:
             self.control.tick()
             self._samples.append(Sample(measurements_of(desk), desk.things, desk.held, rig.servos.targets))
 
-    def take_samples(self) -> list[Sample]:
+    def take_samples(self, least: int = 1) -> list[Sample]:
         """One for each tick while it `is_sampling`, each given once. Another thread may call it."""
-        return [self._samples.popleft() for _ in range(len(self._samples))]
+        count = len(self._samples)
+        return [self._samples.popleft() for _ in range(count)] if count >= least else []
 
     def reset(self) -> None:
         """Clear the latch. A real arm that still holds itself up is taken over where it is."""

@@ -91,7 +91,7 @@ class ProcessArm:
             raise BusyError("the arm is already moving")
         self._is_performing = True
         try:
-            self._send(messages.Play(motion, TASKS))
+            self._send(messages.Play(motion, TASKS, self.may_batch_samples))
             async for report in self._reports():
                 if not report.is_moving:
                     break

@@ -49,6 +49,7 @@ class Pulse:
 class Play:
     motion: Motion
     source: str
+    may_batch_samples: bool = False
 
 
 @dataclass(frozen=True)
@@ -102,7 +103,7 @@ class Report:
     is_at_rest: bool
     status: ArmStatus | None  # of a real arm
     problem: Phrase | None  # why its torque was last not switched, or else why it cannot be reached
-    samples: tuple[Sample, ...] = ()  # of every tick since the last report that was sent
+    samples: tuple[Sample, ...] = ()  # of every tick since the last that were sent
 
 
 def send(pipe: IO[bytes], message: Setup | Order | Report) -> None:

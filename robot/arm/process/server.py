@@ -24,6 +24,7 @@ from robot.safety.guard import Cause, Halt
 
 _TICKS_AFTER_A_CHANGE = 5  # a thing let go in the air is at rest for an instant
 _LAST_REPORT_WAIT = 0.5  # s
+_TICKS_PER_BATCH = 10  # of samples; a crash loses those that wait
 
 
 class _Outbox:
@@ -33,7 +34,7 @@ class _Outbox:
     """
 
     def __init__(self, pipe: IO[bytes]) -> None:
-        self.take_samples: Callable[[], list[Sample]] = list
+        self.samples_for: Callable[[Report], list[Sample]] = lambda _: []
         self._pipe = pipe
         self._reports: queue.SimpleQueue[Report | None] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._send_all, daemon=True)
@@ -47,7 +48,8 @@ class _Outbox:
     def _send_all(self) -> None:
         with contextlib.suppress(OSError):
             while (report := self._reports.get()) is not None:
-                messages.send(self._pipe, replace(report, samples=tuple(self.take_samples())))
+                samples = tuple(self.samples_for(report))
+                messages.send(self._pipe, replace(report, samples=samples) if samples else report)
 
     def close(self) -> None:
         self._reports.put(None)
@@ -62,7 +64,8 @@ class Server:
         self._watchdog = Watchdog(clock)
         self._clock = clock
         self._outbox = outbox
-        outbox.take_samples = station.take_samples
+        self._is_batching = False
+        outbox.samples_for = self._samples_for
         self._orders_taken = 0
         self._ticks_owed = 0
         self._is_engaged = False
@@ -96,6 +99,8 @@ class Server:
 
     def _take(self, order: Order | None) -> None:
         self._orders_taken += 1
+        if not isinstance(order, messages.Pulse):
+            self._is_batching = isinstance(order, messages.Play) and order.may_batch_samples
         match order:
             case None:
                 self._is_orphaned = True
@@ -126,6 +131,11 @@ class Server:
                 self._station.real.lay_out(order.things)
             case messages.SetTorque():
                 self._refusal = self._station.set_torque(order.is_on)
+
+    def _samples_for(self, report: Report) -> list[Sample]:
+        """Called on the outbox's thread. None waits past the end of a motion, a halt or another order."""
+        may_wait = self._is_batching and report.is_moving and report.halt is None
+        return self._station.take_samples(_TICKS_PER_BATCH if may_wait else 1)
 
     def _report(self) -> None:
         station = self._station
