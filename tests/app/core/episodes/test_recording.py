@@ -14,6 +14,7 @@ from PIL import Image
 from app.cameras.source import CameraError
 from app.core.episodes import reel, scribe
 from app.core.origin import Origin
+from app.perception.seeing_arm import SeeingArm
 from app.storage.episodes import EpisodeStore
 from app.storage.paths import episodes_folder
 from app.storage.settings import Settings
@@ -113,7 +114,7 @@ async def test_a_paused_task_is_one_episode_unless_the_arm_is_moved_meanwhile(me
 @in_a_loop
 async def test_a_long_think_between_skills_is_left_out(monkeypatch):
     desk = Harness(THINGS)
-    examine, looks = desk.arm.examine, []
+    examine, looks = SeeingArm.examine, []
 
     async def dawdle(*arguments):
         looks.append(arguments)
@@ -121,7 +122,7 @@ async def test_a_long_think_between_skills_is_left_out(monkeypatch):
             desk.arm.let_time_pass(2)
         return await examine(*arguments)
 
-    monkeypatch.setattr(desk.arm, "examine", dawdle)
+    monkeypatch.setattr(SeeingArm, "examine", dawdle)
     async with recording(desk) as episodes:
         await desk.say(INTO_BOX)
     pick, place = episodes[0].summary.skills
