@@ -29,8 +29,8 @@ class Preferences(QObject):
     def adopt(self, settings: Settings) -> None:
         if settings != self.settings:
             self.settings = settings
-            self._writer.submit(self._save)
             self.changed.emit()
+            self._writer.submit(self._save)  # only now, or the two would take turns with the interpreter
 
     def close(self) -> None:
         """Wait until the last change has been written."""

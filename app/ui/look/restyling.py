@@ -17,8 +17,8 @@ from shiboken6 import isValid
 
 from app.ui.look.palette import DARK, LIGHT, Palette, style_sheet
 
-_SLICE = 150  # widgets, which take about 10 ms
-_REST_MS = 10
+_SLICE = 50  # widgets, which take about 10 ms
+_REST_MS = 8
 _SWITCHED = '[switched="true"]'
 _COMMENT = re.compile(r"/\*.*?\*/", re.DOTALL)
 _RULE = re.compile(r"([^{}]+)(\{.*?\})", re.DOTALL)
@@ -42,25 +42,17 @@ class Restyler(QObject):
         return not self._waiting
 
     def restyle(self, palette: Palette) -> None:
-        """What is on show changes at once, and the rest within a second."""
+        """What is on show changes within a blink, and the rest in a second or two."""
         self._window.setProperty("switched", palette is not self._first)
-        self._waiting.clear()
-        self._restyle_shown(self._window)
+        self._waiting = deque([self._window])
         self._timer.start()
-
-    def _restyle_shown(self, widget: QWidget) -> None:
-        _polish_again(widget)
-        for child in _children_of(widget):
-            if child.isVisible():
-                self._restyle_shown(child)
-            else:
-                self._waiting.append(child)
 
     def _restyle_some(self) -> None:
         for _ in range(_SLICE):
             if self._waiting and isValid(widget := self._waiting.popleft()):
                 _polish_again(widget)
-                self._waiting.extend(_children_of(widget))
+                for child in _children_of(widget):
+                    (self._waiting.appendleft if child.isVisible() else self._waiting.append)(child)
         if self._waiting:
             self._timer.start()
 

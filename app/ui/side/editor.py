@@ -57,7 +57,7 @@ class ObjectEditor(QWidget):
         self._appearance = appearance
         self._desk = Desk(())
         self._selected: str | None = None
-        self._listed: object = None  # what the list of things was made from
+        self._listed: tuple[object, ...] = ()  # what the list of things was made from
         self._shown: tuple[str, Blueprint] | None = None  # what the form was filled from
         self._follower = QTimer(self, singleShot=True, interval=_FOLLOW_MS)
         self._follower.timeout.connect(self._follow)
@@ -198,11 +198,12 @@ class ObjectEditor(QWidget):
         return min(COLORS, key=used.count)
 
     def _list_things(self) -> bool:
-        """Returns whether the list has changed."""
+        """Returns whether other things are listed, and not only in another language."""
         language, things = self._appearance.language, self._desk.things
         listed = (language, [(thing.id, thing.kind, thing.color, thing.names) for thing in things])
         if listed == self._listed:
             return False
+        are_others = self._listed[1:] != listed[1:]
         self._listed = listed
         # Named without the desk: telling many look-alikes apart by place is slow, and goes stale.
         names = [name_of(thing, language, article=False) for thing in things]
@@ -213,7 +214,7 @@ class ObjectEditor(QWidget):
         self.thing.offer(options)
         for index, thing in enumerate(things, start=1):
             self.thing.setItemIcon(index, self._swatches[thing.color])
-        return True
+        return are_others
 
     def _fill(self, blueprint: Blueprint) -> None:
         self.show_problem(None)
