@@ -8,7 +8,16 @@ from __future__ import annotations
 import html
 
 from PySide6.QtCore import QObject, QSize, Qt
-from PySide6.QtGui import QAction, QColor, QKeyEvent, QKeySequence, QPainter, QPainterPath, QPaintEvent
+from PySide6.QtGui import (
+    QAction,
+    QColor,
+    QKeyEvent,
+    QKeySequence,
+    QPainter,
+    QPainterPath,
+    QPaintEvent,
+    QShowEvent,
+)
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -215,7 +224,7 @@ class Button(PlainButton):
         self.set_key(key)
         self.set_icon(icon)
         appearance.language_changed.connect(self._translate)
-        appearance.theme_changed.connect(self._tint)
+        appearance.theme_changed.connect(self._follow_theme)
 
     def set_key(self, key: str) -> None:
         self._key = key
@@ -227,6 +236,15 @@ class Button(PlainButton):
 
     def _translate(self) -> None:
         self.setText(self._appearance.text(self._key))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._tint()
+        super().showEvent(event)
+
+    def _follow_theme(self) -> None:
+        """Drawing the icons of all the hidden buttons as well would stall the loop."""
+        if self.isVisible():
+            self._tint()
 
     def _tint(self) -> None:
         if self._icon:

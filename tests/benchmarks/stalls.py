@@ -15,10 +15,13 @@ import keyring
 from PySide6.QtWidgets import QApplication
 
 from app.core.events import Confirmation, Draft, Message, Preview, Role, TraceRecorded
+from app.core.interpreter import load_grammars
+from app.core.wording import catalogue
 from app.storage import paths
 from app.storage.database import Database
 from app.ui.launch import make_event_loop
 from app.ui.look.appearance import prepare_application
+from robot.phrase import Language
 from robot.world.things import Kind, Thing
 from tests.app.providers.keyrings import MemoryKeyring
 from tests.app.ui.helpers import open_session, until
@@ -46,6 +49,13 @@ def write_long_history():
         database.add_message(Message("main", Role.USER, "put the red cube in the box", datetime.now(UTC)))
         database.add_message(Message("main", Role.ASSISTANT, REPLY, datetime.now(UTC)))
     database.close()
+
+
+def load_words():
+    """As the launch does, on another thread."""
+    load_grammars()
+    for language in Language:
+        catalogue(language)
 
 
 def many_cubes():
@@ -113,6 +123,7 @@ async def measure():
         window, change = session.window, session.preferences.change
         preview = Preview((session.companion.desk,) * 2, 0.5, (), frozenset())
         question = Confirmation(-1, "main", ("Pick up the glass",), ("the glass",), ("Fragile",), 30, preview)
+        load_words()
         gc.freeze()  # as the launch does
         await asyncio.sleep(2)
         await report("first Chinese text", lambda: window.chat.composer.field.setText("把蓝色方块放进碗里"))
@@ -132,7 +143,7 @@ async def measure():
         for language in ("zh", "en"):
             await report(f"switch to {language}", lambda value=language: change("window", language=value))
         for theme in ("dark", "light", "dark"):
-            await report(f"switch to {theme}", lambda value=theme: change("window", theme=value))
+            await report(f"switch to {theme}", lambda value=theme: change("window", theme=value), seconds=2)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLabel, QLineEdit, QPushButton, QWidget
 
 from app.core.events import Activity, Progress
 from app.core.wording import catalogue
-from app.ui.controls import column, framed
+from app.ui.controls import Button, column, framed
 from app.ui.look import icons
 from app.ui.look.palette import DARK, LIGHT
 from app.ui.look.restyling import Restyler
@@ -74,3 +74,14 @@ def test_a_large_window_changes_theme_as_a_small_one_does(qtbot, appearance):
         pictures.append(picture(large))
         assert pictures[-1] == picture(small)
     assert pictures[0] == pictures[2] != pictures[1]
+
+
+def test_a_button_that_was_hidden_comes_back_with_its_icon_in_the_new_theme(qtbot, appearance, shown):
+    button = shown(Button(appearance, "chat.copy", icon="copy"))
+    light = button.icon().pixmap(18).toImage()
+    button.hide()
+    with qtbot.waitSignal(appearance.theme_changed):
+        appearance.choose("en", "dark")
+    button.show()
+    fresh = Button(appearance, "chat.copy", icon="copy")
+    assert button.icon().pixmap(18).toImage() == fresh.icon().pixmap(18).toImage() != light

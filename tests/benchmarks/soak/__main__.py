@@ -12,7 +12,6 @@ from pathlib import Path
 import psutil
 from PySide6.QtWidgets import QApplication
 
-from app.core.interpreter import load_grammars
 from app.storage import paths
 from app.storage.logs import start_logging
 from app.ui.failures import reporting_failures
@@ -27,6 +26,7 @@ from tests.benchmarks.soak.day import DUTIES, ROUND, SETTINGS, Day
 from tests.benchmarks.soak.gauges import ALLOWANCES, Holdings, StallMeter
 from tests.benchmarks.soak.outside import started_outside
 from tests.benchmarks.soak.user import User
+from tests.benchmarks.stalls import load_words
 
 
 class Errors(logging.Handler):
@@ -47,7 +47,7 @@ async def live(rounds, outside, holdings, meter):
         logging.getLogger().addHandler(Errors(user))
         with reporting_failures(session.report_failure):
             gc.freeze()  # as the launch does
-            await asyncio.to_thread(load_grammars)
+            await asyncio.to_thread(load_words)
             user.switcher.floating.strip.pin_button.setChecked(True)  # the terminal may take the focus
             day, timing = Day(user, outside), asyncio.create_task(meter.run())
             try:
