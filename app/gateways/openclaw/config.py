@@ -56,6 +56,7 @@ EDITABLE = {
 @dataclass(frozen=True)
 class Config:
     tree: Mapping[str, Any]
+    is_legible: bool = True
 
     def __repr__(self) -> str:
         return "<OpenClaw's configuration>"  # it holds tokens
@@ -75,7 +76,12 @@ class Config:
 
     @property
     def port(self) -> int:
-        return port if isinstance(port := self.get("gateway.port"), int) and port in PORTS else USUAL_PORT
+        return int(port) if (port := self.get("gateway.port")) in PORTS else USUAL_PORT
+
+    @property
+    def says_where(self) -> bool:
+        """Whether `port` is what the file means. If not, some other program may be there."""
+        return self.is_legible and self.get("gateway.port") in (None, self.port)
 
     @property
     def tokens(self) -> tuple[str, str]:
@@ -166,7 +172,7 @@ class ConfigFile:
             tree = json.loads(content)
         except ValueError:
             tree = _parse_json5(content)
-        return Config(tree if isinstance(tree, dict) else {})
+        return Config(tree) if isinstance(tree, dict) else Config({}, is_legible=False)
 
     def _back_up(self, now: datetime, why: str) -> bytes | None:
         if (content := self._content()) is not None:

@@ -54,7 +54,7 @@ class Installation:
     async def look(self) -> OpenClawStatus:
         found, config = self.program.found or await self.program.detect(), await self.file.read()
         is_ours = await self.supervisor.is_running()
-        if config is not None and await Client(config).is_ready():
+        if config is not None and config.says_where and await Client(config).is_ready():
             stage = Stage.RUNNING
         elif is_ours:
             stage = Stage.STARTING
@@ -81,17 +81,24 @@ class Installation:
     async def config(self) -> Config:
         if (config := await self.file.read()) is None:
             raise problem(Cause.NOT_NOW, "not_set_up")
+        if not config.is_legible:
+            raise problem(Cause.FAILED, "illegible", path=self.file.path)
+        return config
+
+    async def _config_with_port(self) -> Config:
+        if not (config := await self.config()).says_where:
+            raise problem(Cause.FAILED, "bad_port", path=self.file.path)
         return config
 
     async def client(self) -> Client:
         """Nobody is asked, and no token is sent, until the port has answered as OpenClaw does."""
-        client = Client(await self.config(), self._key)
+        client = Client(await self._config_with_port(), self._key)
         if not await client.is_ready():
             raise problem(Cause.DOWN, "down")
         return client
 
     async def start(self, settings: Settings) -> None:
-        config = await self.config()
+        config = await self._config_with_port()
         client = Client(config)
         if not await client.is_ready():
             self._key = await asyncio.to_thread(Model.of(settings).key_for, config) if config.is_ours else ""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import json
 import os
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
@@ -94,7 +95,7 @@ class ConnectionsWiring(QObject):
         if deed == "open_openclaw":
             self._open_openclaw()
             return
-        texts = {
+        texts: dict[str, Callable[[], str]] = {
             "copy_token": read_or_make_token,
             "renew_token": renew_token,
             "copy_config": lambda: json.dumps(client_config(), indent=2, ensure_ascii=False),

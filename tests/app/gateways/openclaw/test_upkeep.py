@@ -113,6 +113,21 @@ async def test_another_server_gets_the_key_only_after_the_model_is_updated(stand
         assert (openclaw.status.model, stand_in.config["hooks"]) == ("deskhand/large", tokens)
 
 
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [("{gateway: ", "is not a JSON5 object"), ('{gateway: {port: "PORT"}}', "without quotes")],
+)
+@in_a_loop
+async def test_a_configuration_that_cannot_be_understood_is_named_and_kept(stand_in, text, words):
+    stand_in.state.mkdir()
+    stand_in.config_path.write_text(theirs := text.replace("PORT", str(stand_in.port)))
+    async with bench_for(stand_in) as bench:
+        with pytest.raises(OpenClawError, match=words):
+            await bench.openclaw.start()
+    assert stand_in.config_path.read_text() == theirs
+    assert not stand_in.has_process
+
+
 @in_a_loop
 async def test_an_owners_configuration_is_replaced_only_after_a_yes_and_a_backup(stand_in):
     stand_in.state.mkdir()
