@@ -8,7 +8,6 @@ from collections import Counter
 from contextlib import contextmanager, suppress
 
 import psutil
-from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication
 
 LONGEST_STALL = 0.1  # s
@@ -123,4 +122,9 @@ class Holdings:
 
 def _count_qt_objects():
     windows = [each for each in QApplication.topLevelWidgets() if each.parent() is None]
-    return sum(1 + len(root.findChildren(QObject)) for root in (QApplication.instance(), *windows))
+    return sum(map(_size_of_tree, (QApplication.instance(), *windows)))
+
+
+def _size_of_tree(root):
+    """Not by findChildren, after which the root would keep a Python object for each, even the deleted."""
+    return 1 + sum(map(_size_of_tree, root.children()))
