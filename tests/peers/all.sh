@@ -1,23 +1,20 @@
 #!/usr/bin/env bash
 # Installs and runs every peer test in turn, and says at the end how each went.
-# llama.cpp runs only if LLAMA_GGUF names a model.
+# llama.cpp runs only if LLAMA_GGUF names a model, and ALFWorld only if ALFWORLD_DATA names its games.
 # Usage: tests/peers/all.sh
 set -uo pipefail
 
+declare -A needs=([llama_cpp.sh]=LLAMA_GGUF [alfworld.sh]=ALFWORLD_DATA)
 outcomes=()
 status=0
 for path in "$(dirname "$0")"/*.sh; do
     script="$(basename "$path")"
-    arguments=()
+    variable="${needs[$script]:-}"
     if [[ $script == all.sh ]]; then
         continue
-    elif [[ $script == llama_cpp.sh && -z ${LLAMA_GGUF:-} ]]; then
-        outcomes+=("$script: not run, since LLAMA_GGUF is not set")
-        continue
-    elif [[ $script == llama_cpp.sh ]]; then
-        arguments=("$LLAMA_GGUF")
-    fi
-    if bash "$path" "${arguments[@]}"; then
+    elif [[ -n $variable && -z ${!variable:-} ]]; then
+        outcomes+=("$script: not run, since $variable is not set")
+    elif bash "$path" ${variable:+"${!variable}"}; then
         outcomes+=("$script: passed")
     else
         outcomes+=("$script: FAILED")
