@@ -105,6 +105,7 @@ def trial(root: CleanRoot, deb: Path, archive: Path | None, pictures: Path) -> N
     root.program("mkdir").run("-p", Path("/", settings.parent.relative_to(root.folder)))
     settings.write_text(_SETTINGS)
     shutil.chown(settings, root.home.stat().st_uid)
+    os.sync()  # or the window waits behind the installation's gigabytes, and the guard halts the arm
     use_the_window(deskhand, pictures)
     say("Installing the export part, and exporting")
     smoke.export(deskhand)
@@ -127,6 +128,7 @@ def trial(root: CleanRoot, deb: Path, archive: Path | None, pictures: Path) -> N
     if archive is not None:
         say("The smoke test, on the portable archive")
         shutil.unpack_archive(archive, root.shared / "便携 copy")
+        os.sync()
         program = next(root.shared.glob("便携 copy/*/deskhand"))
         home = str(root.shared / "home")
         smoke.check(root.program(program, DISPLAY=os.environ["DISPLAY"], DESKHAND_HOME=home))
