@@ -109,6 +109,7 @@ def trial(root: CleanRoot, deb: Path, archive: Path | None, pictures: Path) -> N
     use_the_window(deskhand, pictures)
     say("Installing the export part, and exporting")
     smoke.export(deskhand)
+    shutil.rmtree(root.shared / "dataset")
 
     say("Upgrading")
     kept = belongings(deskhand)
