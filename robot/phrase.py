@@ -25,3 +25,11 @@ class Phrase:
     def __init__(self, key: str, /, **values: object) -> None:
         object.__setattr__(self, "key", key)
         object.__setattr__(self, "values", values)
+
+
+class PhraseError(Exception):
+    """Its `reason` is for the user, in whichever language they read."""
+
+    def __init__(self, reason: Phrase) -> None:
+        super().__init__(reason)
+        self.reason = reason

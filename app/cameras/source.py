@@ -4,16 +4,12 @@ from __future__ import annotations
 
 from typing import Protocol
 
-from robot.phrase import Phrase
+from robot.phrase import PhraseError
 from vision.frames import Frame
 
 
-class CameraError(Exception):
+class CameraError(PhraseError):
     """There is no picture that can be trusted. The reason is a clause, with no full stop."""
-
-    def __init__(self, reason: Phrase) -> None:
-        super().__init__(reason)
-        self.reason = reason
 
 
 class FrameSource(Protocol):

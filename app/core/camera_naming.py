@@ -12,7 +12,7 @@ from app.perception.observer import Glimpse
 from app.storage.sent import Purpose
 from robot.language.modelled import ModelError
 from robot.language.modelled.prompting import fill
-from robot.phrase import Language, Phrase
+from robot.phrase import Language, Phrase, PhraseError
 from robot.world.scene_fields import MAX_NAME_LENGTH
 from vision.frames import Frame, Region
 
@@ -25,10 +25,8 @@ _NO_IDEA = "unknown"
 _SEPARATORS = re.compile("[,，、]")
 
 
-class NamingError(ValueError):
-    def __init__(self, reason: Phrase) -> None:
-        super().__init__(reason.key)
-        self.reason = reason
+class NamingError(PhraseError, ValueError):
+    """The name was not taken."""
 
 
 def names_in(typed: str) -> tuple[str, ...]:

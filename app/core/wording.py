@@ -11,7 +11,7 @@ from functools import cache
 
 import resources
 from robot.language.naming import name_of
-from robot.phrase import Language, Phrase
+from robot.phrase import Language, Phrase, PhraseError
 from robot.world.desk import Desk
 from robot.world.things import Thing
 
@@ -47,12 +47,8 @@ def _flatten(table: Mapping[str, object], prefix: str = "") -> Iterator[tuple[st
             yield prefix + key, str(value)
 
 
-class WordedError(Exception):
+class WordedError(PhraseError):
     """As text it is in English. As a value of a phrase, it is in that phrase's language."""
-
-    def __init__(self, reason: Phrase) -> None:
-        super().__init__(reason)
-        self.reason = reason
 
     def __str__(self) -> str:
         return Wording(Language.ENGLISH).fragment(self.reason)

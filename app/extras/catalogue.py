@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from robot.phrase import Phrase
+from robot.phrase import Phrase, PhraseError
 
 
 @dataclass(frozen=True)
@@ -32,10 +32,8 @@ class Extra:
         return Phrase(f"extras.part.{self.name}.purpose", megabytes=self.megabytes)
 
 
-class ExtraError(Exception):
-    def __init__(self, reason: Phrase) -> None:
-        super().__init__(reason.key, dict(reason.values))
-        self.reason = reason
+class ExtraError(PhraseError):
+    """An optional part cannot be installed or run."""
 
 
 VOICE = Extra("voice", ("faster-whisper>=1.2,<2", "huggingface-hub>=1"), "faster_whisper", 400)

@@ -18,7 +18,7 @@ from pydantic import TypeAdapter
 
 from robot.episodes.episode import NOTHING, VERSION, Episode, Event, Floats, Picture, Span, Summary, Track
 from robot.episodes.records import TICK_NUMBER, Record, records_in
-from robot.phrase import Phrase
+from robot.phrase import Phrase, PhraseError
 from robot.world.things import Thing
 
 SUMMARY_FILE = "episode.json"
@@ -32,12 +32,8 @@ _POSE = 7  # numbers
 T = TypeVar("T")
 
 
-class EpisodeError(Exception):
+class EpisodeError(PhraseError):
     """An episode cannot be read or changed."""
-
-    def __init__(self, reason: Phrase) -> None:
-        super().__init__(reason.key)
-        self.reason = reason
 
 
 class NewerFormatError(EpisodeError):

@@ -13,7 +13,7 @@ from robot.arm.backend import Reading
 from robot.arm.kinematics import Kinematics
 from robot.arm.simulation.clearance import Approach, Clearance
 from robot.arm.simulation.model import ARM, DESK_TOP, layout_of
-from robot.phrase import Phrase
+from robot.phrase import Phrase, PhraseError
 from robot.safety.guard import Guard
 from robot.world.desk import DESK_X, DESK_Y, FENCE_HEIGHT, Desk, Joints
 from robot.world.things import Array
@@ -39,12 +39,8 @@ class Edge(Enum):
 Spot = tuple[str | Edge, int, bool]
 
 
-class RefusedError(Exception):
+class RefusedError(PhraseError):
     """Manual control will not do this. Nothing has been halted."""
-
-    def __init__(self, reason: Phrase) -> None:
-        super().__init__(reason.key)
-        self.reason = reason
 
 
 class Bounds:

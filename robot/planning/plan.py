@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from robot.phrase import Phrase
+from robot.phrase import Phrase, PhraseError
 from robot.planning.goal import Aim
 from robot.planning.rehearsal import Rehearsal
 from robot.safety.policy import Verdict, judge_step
@@ -14,12 +14,8 @@ from robot.world.desk import Desk
 MOST_STEPS = 200
 
 
-class NoPlanError(Exception):
+class NoPlanError(PhraseError):
     """Carries the physical reason."""
-
-    def __init__(self, reason: Phrase) -> None:
-        super().__init__(reason.key)
-        self.reason = reason
 
 
 class TooManyStepsError(NoPlanError):

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from robot.phrase import Phrase
+from robot.phrase import PhraseError
 
 
-class PolicyError(Exception):
-    def __init__(self, reason: Phrase) -> None:
-        super().__init__(reason.key, dict(reason.values))
-        self.reason = reason
+class PolicyError(PhraseError):
+    """A policy cannot be registered or run."""
 
 
 class MismatchError(PolicyError):

@@ -20,7 +20,7 @@ from app.storage.database import StorageError
 from app.storage.ledger import Ledger
 from robot.language.controls import Control
 from robot.language.parser import language_of
-from robot.phrase import Phrase
+from robot.phrase import Phrase, PhraseError
 from robot.tasks.outcome import Status
 
 log = logging.getLogger(__name__)
@@ -30,12 +30,8 @@ MOST_CLIENTS = 64  # with commands waiting at one time
 _RECEIPTS_KEPT = 4000
 
 
-class BusError(Exception):
+class BusError(PhraseError):
     """The command was not taken."""
-
-    def __init__(self, reason: Phrase) -> None:
-        super().__init__(reason.key)
-        self.reason = reason
 
 
 class FullError(BusError):

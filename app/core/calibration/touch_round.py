@@ -6,7 +6,7 @@ from app.core.calibration.surveyor import Survey
 from app.core.companion import Companion
 from app.core.wording import Wording
 from robot.language.request import Gesture, Motion, Request
-from robot.phrase import Phrase
+from robot.phrase import Phrase, PhraseError
 from robot.tasks.outcome import Status
 from vision.calibration.results import Solution
 from vision.calibration.touches import STATIONS, Touch
@@ -16,12 +16,8 @@ from vision.frames import Frame
 CONVERSATION = "calibration"  # its tasks are traced, but stay out of the chat
 
 
-class HeldUpError(Exception):
+class HeldUpError(PhraseError):
     """The arm did not get there, and trying the next point would not help."""
-
-    def __init__(self, reason: Phrase) -> None:
-        super().__init__(reason)
-        self.reason = reason
 
 
 class TouchRound:

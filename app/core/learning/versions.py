@@ -7,16 +7,14 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Literal
 
-from robot.phrase import Phrase
+from robot.phrase import Phrase, PhraseError
 
 SCRIPTED = 0  # in place of a version's number
 LEAST_ALONE = 95  # per cent of the desks; without it, the fallback would carry any policy through
 
 
-class LearningError(Exception):
-    def __init__(self, reason: Phrase) -> None:
-        super().__init__(reason.key)
-        self.reason = reason
+class LearningError(PhraseError):
+    """A learned pick cannot be made, read or chosen."""
 
 
 @dataclass(frozen=True)

@@ -9,19 +9,15 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from app.storage.settings import ScreenSettings
-from robot.phrase import Phrase
+from robot.phrase import Phrase, PhraseError
 from vision.frames import Frame, Region
 from vision.screen.capture import CaptureError, Monitor, Privacy, ScreenCapture
 from vision.screen.windows import Window
 from vision.watching.gate import Gate
 
 
-class BlindError(Exception):
+class BlindError(PhraseError):
     """There is no picture now. A later attempt may succeed."""
-
-    def __init__(self, reason: Phrase) -> None:
-        super().__init__(reason.key)
-        self.reason = reason
 
 
 @dataclass(frozen=True, eq=False)

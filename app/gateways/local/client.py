@@ -7,19 +7,15 @@ from collections.abc import Mapping
 
 from app.gateways.local.address import Address, own_address
 from app.gateways.local.protocol import Json, RefusedError, as_line, from_line
-from robot.phrase import Phrase
+from robot.phrase import Phrase, PhraseError
 
 __all__ = ["ChannelError", "Client", "NoAppError", "RefusedError"]
 
 PATIENCE = 10.0  # s for an answer that needs no work
 
 
-class ChannelError(Exception):
+class ChannelError(PhraseError):
     """No answer came. A command that had been sent may have been carried out all the same."""
-
-    def __init__(self, reason: Phrase) -> None:
-        super().__init__(reason.key)
-        self.reason = reason
 
 
 class NoAppError(ChannelError):

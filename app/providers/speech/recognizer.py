@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Protocol
 
-from robot.phrase import Language, Phrase
+from robot.phrase import Language, Phrase, PhraseError
 
 RATE = 16_000  # Hz
 BYTES_PER_SECOND = 2 * RATE
@@ -15,10 +15,8 @@ BYTES_PER_SECOND = 2 * RATE
 Hints = Mapping[Language, str]
 
 
-class SpeechError(Exception):
-    def __init__(self, reason: Phrase) -> None:
-        super().__init__(reason.key, dict(reason.values))
-        self.reason = reason
+class SpeechError(PhraseError):
+    """Nothing could be recorded or transcribed."""
 
 
 @dataclass(frozen=True)

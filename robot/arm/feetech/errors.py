@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from enum import StrEnum
 
-from robot.phrase import Phrase
+from robot.phrase import Phrase, PhraseError
 
 # What pyserial lets through. Its own SerialException is an OSError; termios.error is not.
 if sys.platform == "win32":
@@ -17,12 +17,8 @@ else:
 SETTING_FAILURES: tuple[type[Exception], ...] = (*PORT_FAILURES, ValueError, NotImplementedError)
 
 
-class BusError(Exception):
-    """Its `reason` says what happened and what to do."""
-
-    def __init__(self, reason: Phrase) -> None:
-        super().__init__(reason)
-        self.reason = reason
+class BusError(PhraseError):
+    """Says what happened and what to do."""
 
 
 class SilentError(BusError):

@@ -17,7 +17,7 @@ from robot.arm.feetech.errors import BusError
 from robot.arm.feetech.table import TICKS_PER_TURN, Register
 from robot.arm.hardware.findings import joint_phrase
 from robot.arm.so101 import So101
-from robot.phrase import Phrase
+from robot.phrase import Phrase, PhraseError
 from robot.world.desk import Joints
 
 SERVO_IDS = (1, 2, 3, 4, 5, 6)  # in the order of So101.joint_names
@@ -28,10 +28,8 @@ RADIANS_PER_TICK = math.tau / TICKS_PER_TURN
 CLOSED = So101.limits[GRIPPER][0]  # rad
 
 
-class CalibrationError(Exception):
-    def __init__(self, reason: Phrase) -> None:
-        super().__init__(reason.key)
-        self.reason = reason
+class CalibrationError(PhraseError):
+    """A calibration cannot be read, made or stored."""
 
 
 @dataclass(frozen=True)

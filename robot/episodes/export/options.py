@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from robot.arm.hardware.units import Unit
-from robot.phrase import Phrase
+from robot.phrase import PhraseError
 
 USUAL_RATE = 30  # frames a second, as LeRobot records; it merges only data sets of one rate
 USUAL_WIDTH = 320  # px
@@ -33,12 +33,8 @@ class Options:
     overwrite: bool = False
 
 
-class ExportError(Exception):
+class ExportError(PhraseError):
     """Nothing was written."""
-
-    def __init__(self, reason: Phrase) -> None:
-        super().__init__(reason.key, dict(reason.values))
-        self.reason = reason
 
 
 class BadRequestError(ExportError):
