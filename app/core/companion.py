@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from app.core.activity import activity_of
+from app.core.bench import Bench
 from app.core.bulletin import Bulletin, Listener
 from app.core.bus.bus import CommandBus
 from app.core.bus.trust import Trust
@@ -31,13 +32,10 @@ from app.core.events import (
     Notice,
     PreviewChanged,
     Progress,
-    Role,
-    SelectionChanged,
     TaskCard,
 )
 from app.core.finder import Finder
 from app.core.interpreter import Interpreter
-from app.core.job import Bench
 from app.core.jobs import Jobs
 from app.core.learning.learning import Learning
 from app.core.manual.control import ManualControl
@@ -46,6 +44,7 @@ from app.core.policies.policies import Policies
 from app.core.real_arm import Household, RealArm
 from app.core.remembering import Remembering
 from app.core.safekeeper import Safekeeper
+from app.core.shown_desk import ShownDesk
 from app.core.trace import Trace
 from app.core.turn import Reader, Turn
 from app.core.wording import Wording
@@ -59,15 +58,12 @@ from app.storage.playbook import Playbook
 from app.storage.settings import RealArmSettings, Settings
 from app.storage.traces import TraceStore
 from robot.arm.link import Body
-from robot.arm.simulation.model import layout_of
 from robot.language.controls import Control, read_control
 from robot.language.interjections import cries_stop
-from robot.language.parser import language_of
 from robot.language.request import Request
 from robot.phrase import Language, Phrase
-from robot.tasks.outcome import Finding, Result, Status
+from robot.tasks.outcome import Result, Status
 from robot.tasks.parking import park
-from robot.tasks.rearranging import dropped_at
 from robot.tasks.stack import TaskStack
 from robot.world.desk import Desk
 from robot.world.things import Thing
@@ -85,8 +81,6 @@ class Companion:
         """A private Companion keeps traces and uses the playbook, but leaves the chat history alone."""
         self.database = database = database or Database.in_memory()
         playbook = Playbook(database)
-        self.selected: str | None = None
-        self._selected_as: tuple[object, ...] = ()  # what the camera calls it
         self.activity = ActivityChanged(Activity.READY)
         self.clock = clock
         self._traces = TraceStore(database)
@@ -138,14 +132,19 @@ class Companion:
         self.consent = Consent(self._bulletin, clock)
         bench.is_trusted = lambda origin: self.trust.until(origin) is not None
         self._jobs.house_rules = lambda: self._conversations[MAIN].focus
-        self._shown = arm.desk
+        self._shown = ShownDesk(body, self.eyes, self._bulletin)
         self._is_closing = False
         arm.on_change = self._on_arm_change
 
     @property
     def desk(self) -> Desk:
         """To show and to edit: the simulated desk itself, or what is believed of the real one."""
-        return self._body.desk if self._body.is_simulated else self._arm.desk
+        return self._shown.current
+
+    @property
+    def selected(self) -> str | None:
+        """The id of what "this" means."""
+        return self._shown.selected
 
     @property
     def known_desk(self) -> Desk:
@@ -282,8 +281,7 @@ class Companion:
 
     def _hear(self, text: str, name: str, has_picture: bool = False) -> Conversation:
         conversation = self._conversations[name]
-        conversation.language = language_of(text, conversation.language)
-        conversation.post(Role.USER, text, has_picture=has_picture)
+        conversation.hear(text, has_picture)
         if not self._jobs:
             self._bulletin.publish(PreviewChanged(None))
         return conversation
@@ -297,20 +295,12 @@ class Companion:
     def offer_unfinished(self) -> None:
         """Tell of the tasks that a crash cut short. Each starts again only if the user says it again."""
         for trace in self._jobs.take_unfinished():
-            conversation = self._conversations[trace.conversation]
-            conversation.language = language_of(trace.text, self.language)
-            offer = Finding(Result.REMARK, Phrase("task.unfinished", text=trace.text))
-            conversation.reply("", [offer], self.desk, choices=(trace.text,))
+            self._conversations[trace.conversation].offer_again(trace.text, self.desk)
 
     async def confirm(self, confirmation_id: int, approved: bool) -> Turn | None:
         """Answer a Confirmation. Returns None if it had already closed, or was not about the arm."""
         self.consent.answer(confirmation_id, approved)
-        for job in self._jobs:
-            if job.confirmation is not None and job.confirmation.id == confirmation_id:
-                turn = job.next_turn()
-                self._jobs.answer(job, is_approved=approved)
-                return await turn
-        return None
+        return await self._jobs.confirm(confirmation_id, is_approved=approved)
 
     def stop(self, *, quietly: bool = False) -> bool:
         """Brake the arm, keeping its grip, until `reset`, and end every task. Returns whether any ran."""
@@ -323,15 +313,11 @@ class Companion:
         if self._is_closing:
             self._arm.stop()  # it may be parking
         had_arm = self._jobs.stop() | self.manual.stop() | self.real_arm.stop()
-        return (
-            had_arm | self.bus.drop_waiting() | self._stop_thinking() | self.consent.stop() | self._is_closing
-        )
-
-    def _stop_thinking(self) -> bool:
-        return sum(conversation.stop_thinking() for conversation in self._conversations.values()) > 0
+        had_more = self.bus.drop_waiting() | self._conversations.stop_thinking() | self.consent.stop()
+        return had_arm or had_more or self._is_closing
 
     async def _finish_all(self) -> None:
-        self._stop_thinking()
+        self._conversations.stop_thinking()
         await self.manual.finish_moving()
         await self._jobs.finish_all()
 
@@ -346,16 +332,13 @@ class Companion:
         """End the task with this card, or with no id, every task and any reply that is being written."""
         if task_id is None:
             self.bus.drop_waiting()
-            self._stop_thinking()
+            self._conversations.stop_thinking()
         self._jobs.cancel(*(job for job in self._jobs if task_id in (None, job.card.current.id)))
 
     def call_off(self, conversation: str, *, unless_moving: bool = False) -> bool:
         """End what one conversation has under way. Returns whether there was anything."""
-        talk = self._conversations[conversation]
-        jobs = (job for job in self._jobs if job.conversation.name == conversation)
-        return talk.stop_thinking() | self._jobs.cancel(
-            *(job for job in jobs if not (unless_moving and job.task.has_moved))
-        )
+        was_thinking = self._conversations[conversation].stop_thinking()
+        return self._jobs.call_off(conversation, unless_moving=unless_moving) or was_thinking
 
     def cancel_reply(self, conversation: str = MAIN) -> None:
         """End the model's reply that is being written."""
@@ -367,20 +350,11 @@ class Companion:
 
     def select(self, thing_id: str | None) -> None:
         """Say what "this" means."""
-        desk = self._arm.desk
-        seen = desk[thing_id] if self.eyes.by_camera and thing_id is not None and thing_id in desk else None
-        thing_id = thing_id if seen or thing_id in self.desk else None
-        called = (seen.names, seen.color, seen.kind) if seen else ()
-        if (thing_id, called) != (self.selected, self._selected_as):
-            self.selected, self._selected_as = thing_id, called
-            self._bulletin.publish(SelectionChanged(thing_id, desk if seen else None))
+        self._shown.select(thing_id)
 
     async def move_thing(self, thing_id: str, x: float, y: float) -> None:
         """Move a thing of the simulated desk by hand, also in the middle of a task."""
-        desk = self.desk
-        changed = await asyncio.to_thread(dropped_at, desk, thing_id, x, y)
-        if layout_of(self.desk.things) != layout_of(desk.things):
-            changed = Phrase("drag.gone")
+        changed = await self._shown.after_dropping(thing_id, x, y)
         if isinstance(changed, Phrase):
             self.notice(changed)
         else:
@@ -399,8 +373,7 @@ class Companion:
         self.steward.note_new_desk()
 
     def _forget_desk(self) -> None:
-        for conversation in self._conversations.values():
-            conversation.forget_desk()
+        self._conversations.forget_desk()
         self.select(None)
         self._bulletin.publish(PreviewChanged(None))
 
@@ -452,12 +425,10 @@ class Companion:
             await self.safekeeper.close()
 
     async def _park(self) -> None:
-        held, conversations = self.desk.held, self._conversations.values()
-        await park(self._arm, keep_off={name for each in conversations for name in each.focus.keep_off})
+        held = self.desk.held
+        await park(self._arm, keep_off=self._conversations.keep_off)
         if held is not None and self.desk.held is None:
-            remark = Finding(Result.REMARK, Phrase("task.put_down_to_quit", thing=self.desk[held]))
-            for conversation in conversations:
-                conversation.reply("", [remark], self.desk)
+            self._conversations.remark(Phrase("task.put_down_to_quit", thing=self.desk[held]), self.desk)
 
     def notice(self, phrase: Phrase) -> None:
         """Tell the person something in passing. It is kept in no conversation."""
@@ -474,11 +445,7 @@ class Companion:
 
     def _on_arm_change(self) -> None:
         self.real_arm.note_change()
-        if self.desk != self._shown:
-            self._shown = self.desk
-            self._bulletin.publish(DeskChanged(self.desk))
-        if self.selected is not None:
-            self.select(self.selected)  # the camera may have lost it, or have been told its name
+        self._shown.announce_changes()
         self.steward.note_observation()
         self._update_activity()
 

@@ -15,6 +15,7 @@ from app.core.origin import Origin
 from app.core.turn import Reader, Turn
 from app.core.wording import Wording
 from robot.language.naming import name_of
+from robot.language.parser import language_of
 from robot.language.request import Request
 from robot.phrase import Language, Phrase
 from robot.planning.grounding import Focus, Unclear
@@ -147,6 +148,15 @@ class Conversation:
             self.name, role, text, choices, is_unprompted=self.is_unprompted, has_picture=has_picture
         )
 
+    def hear(self, text: str, has_picture: bool = False) -> None:
+        self.language = language_of(text, self.language)
+        self.post(Role.USER, text, has_picture=has_picture)
+
+    def offer_again(self, text: str, desk: Desk) -> None:
+        """Offer the sentence of a task that a crash cut short."""
+        self.language = language_of(text, self.bulletin.language)
+        self.reply("", [Finding(Result.REMARK, Phrase("task.unfinished", text=text))], desk, choices=(text,))
+
     def reply(
         self, text: str, findings: Sequence[Finding], desk: Desk, choices: tuple[str, ...] = ()
     ) -> Turn:
@@ -177,3 +187,20 @@ class Conversations(dict[str, Conversation]):
             del self[next(each for each in self if each != MAIN)]
         self[name] = Conversation(name, self.bulletin.language, self.bulletin)
         return self[name]
+
+    @property
+    def keep_off(self) -> set[str]:
+        """The ids of the things that any of them has forbidden."""
+        return {name for conversation in self.values() for name in conversation.focus.keep_off}
+
+    def stop_thinking(self) -> bool:
+        """Returns whether any was."""
+        return sum(conversation.stop_thinking() for conversation in self.values()) > 0
+
+    def forget_desk(self) -> None:
+        for conversation in self.values():
+            conversation.forget_desk()
+
+    def remark(self, phrase: Phrase, desk: Desk) -> None:
+        for conversation in self.values():
+            conversation.reply("", [Finding(Result.REMARK, phrase)], desk)

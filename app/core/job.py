@@ -5,63 +5,37 @@ from __future__ import annotations
 import asyncio
 import itertools
 import logging
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from app.core.bench import Bench
 from app.core.card import Card, label_of, preview_of
-from app.core.clock import Clock
 from app.core.conversation import Conversation, Reading
-from app.core.episodes.recorder import Recorder
 from app.core.episodes.take import Take
 from app.core.events import Confirmation, ConfirmationClosed, PreviewChanged, Progress, TaskCard
-from app.core.origin import Origin
 from app.core.trace import Phase, Trace
 from app.core.tracer import Tracer
 from app.core.turn import PlannedStep, Reader, Turn
 from app.core.wording import Wording, as_plain_text
-from robot.arm.link import ArmLink
 from robot.episodes.episode import EventKind, Source
 from robot.language.naming import name_of
 from robot.language.paraphrase import paraphrase
-from robot.language.request import Request
 from robot.phrase import Phrase
 from robot.planning.grounding import Focus
 from robot.planning.plan import Step, dependencies
 from robot.planning.playbook.restating import standing_alone
 from robot.policies.task import PolicyTask
 from robot.safety.policy import Level, Unattended, Verdict
-from robot.skills.pick import Picker
 from robot.skills.skill import Action
 from robot.tasks.custody import Custody
 from robot.tasks.execution import Setback
 from robot.tasks.outcome import Finding, Result, Status, status_of
-from robot.tasks.stack import TaskStack, Ticket
-from robot.tasks.task import Task
-from robot.world.awareness import Awareness
+from robot.tasks.stack import Ticket
 from robot.world.desk import Desk
 
 log = logging.getLogger(__name__)
 
 CONFIRMATION_SECONDS = 30.0
 _ids = itertools.count(1)
-
-
-@dataclass
-class Bench:
-    """What all jobs share."""
-
-    arm: ArmLink
-    awareness: Awareness
-    stack: TaskStack
-    clock: Clock
-    on_progress: Callable[[], None]
-    episodes: Recorder
-    caution: Phrase | None = None  # a reason to ask before any task moves the arm, until one is approved
-    can_ask: bool = False  # a front end puts the confirmations of gateways' tasks to the person
-    is_trusted: Callable[[Origin], bool] = lambda origin: False  # to move a real arm unasked
-    picker: Callable[[], Picker | None] = lambda: None  # the learned pick in use
-    task_for: Callable[[Request], Callable[..., Task]] = lambda request: Task
-    true_desk: Callable[[], Desk | None] = lambda: None  # only for replaying; None unless it is simulated
 
 
 class Job:

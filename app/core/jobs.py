@@ -8,10 +8,11 @@ from dataclasses import replace
 from functools import partial
 from itertools import takewhile
 
+from app.core.bench import Bench
 from app.core.bulletin import Bulletin
 from app.core.conversation import MOST_QUESTIONS, Conversation, OpenQuestion, Reading
 from app.core.events import Progress, TraceRecorded
-from app.core.job import Bench, Job
+from app.core.job import Job
 from app.core.trace import Trace
 from app.core.turn import Reader, Turn
 from app.core.wording import Wording
@@ -63,6 +64,15 @@ class Jobs:
             self._bench.stack.set_paused(job.ticket, False)
         job.decide(None if is_approved else Phrase("confirm.denied"))
 
+    async def confirm(self, confirmation_id: int, *, is_approved: bool) -> Turn | None:
+        """Answer a confirmation, and return its job's next reply. None if no job waits for it."""
+        for job in self:
+            if job.confirmation is not None and job.confirmation.id == confirmation_id:
+                turn = job.next_turn()
+                self.answer(job, is_approved=is_approved)
+                return await turn
+        return None
+
     def supersede(self, conversation: Conversation) -> None:
         """The user has moved on, so a later "ok" must not be taken for a yes to this."""
         if asking := self.asking(conversation):
@@ -79,6 +89,11 @@ class Jobs:
             self._bench.stack.cancel(job.ticket)
             job.decide(Phrase("task.cancelled"))
         return bool(jobs)
+
+    def call_off(self, conversation: str, *, unless_moving: bool) -> bool:
+        """End the jobs of one conversation. Returns whether there was any."""
+        its_own = (job for job in self if job.conversation.name == conversation)
+        return self.cancel(*(job for job in its_own if not (unless_moving and job.task.has_moved)))
 
     def set_paused(self, is_paused: bool) -> bool:
         """The user's word, which replaces any hold-up."""

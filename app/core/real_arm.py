@@ -9,9 +9,9 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from app.core.bench import Bench
 from app.core.bulletin import Bulletin
 from app.core.events import RealArmChanged
-from app.core.job import Bench
 from app.storage.database import Database, StorageError
 from app.storage.rest_pose import keep_rest_pose, rest_pose
 from robot.arm.hardware.status import ArmStatus, Torque
