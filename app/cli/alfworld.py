@@ -10,7 +10,7 @@ import click
 from click.core import ParameterSource
 
 from app.cli.reports import check_writable, jobs_option, out_option, publish
-from app.cli.shared import json_option, read_settings, writing_to
+from app.cli.shared import json_option, read_settings, sentence, writing_to
 
 if TYPE_CHECKING:
     from app.providers.client import ChatClient
@@ -130,6 +130,4 @@ def _model(profile: str | None) -> ChatClient:
 
 
 def _refusal(reason: Phrase) -> click.ClickException:
-    from app.core.wording import Wording, terminal_language
-
-    return click.ClickException(Wording(terminal_language()).say(reason))
+    return click.ClickException(sentence(reason))

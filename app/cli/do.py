@@ -9,10 +9,9 @@ from pathlib import Path
 
 import click
 
-from app.cli.shared import open_database, print_json, read_scene, read_settings, writing_to
+from app.cli.shared import open_database, print_json, read_scene, read_settings, sentence, writing_to
 from app.core.assembly import choose_models, headless_companion, record_episodes
 from app.core.turn import Turn
-from app.core.wording import Wording, terminal_language
 from app.storage.database import Database
 from robot.arm.local import LocalArm
 from robot.episodes.episode import Source
@@ -45,7 +44,7 @@ def run_turns(
         turns = [await companion.say(text, plan_only=plan_only, approve=approve) for text in texts]
         await companion.close(park_arm=False)
         if problem := companion.learning.problem:
-            click.echo(f"deskhand: {Wording(terminal_language()).say(problem)}", err=True)
+            click.echo(f"deskhand: {sentence(problem)}", err=True)
         return turns
 
     with open_database(is_needed=False) as database:
@@ -62,7 +61,7 @@ def run_turns(
 
 
 def _warn(phrase: Phrase) -> None:
-    click.echo(f"deskhand: {Wording(terminal_language()).say(phrase)}", err=True)
+    click.echo(f"deskhand: {sentence(phrase)}", err=True)
 
 
 def _print(turn: Turn) -> None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from app.cli.shared import NOT_FULFILLED, json_option, print_json
+from app.cli.shared import NOT_FULFILLED, json_option, print_json, sentence
 
 if TYPE_CHECKING:
     from app.core.exporting.export import Report
@@ -24,7 +24,7 @@ def _even(context: click.Context, parameter: click.Parameter, side: int | None) 
     from robot.phrase import Phrase
 
     if side is not None and side % 2:
-        raise click.BadParameter(_words(Phrase("export.error.odd")))
+        raise click.BadParameter(sentence(Phrase("export.error.odd")))
     return side
 
 
@@ -93,21 +93,21 @@ def export(
     except asyncio.CancelledError:
         raise click.Abort from None
     except BadRequestError as error:
-        raise click.ClickException(_words(error.reason)) from None
+        raise click.ClickException(sentence(error.reason)) from None
     except ExportError as error:
         skipped = _name_skipped(error.skipped if isinstance(error, NothingToExportError) else {})
-        click.echo(f"deskhand: {_words(error.reason)}", err=True)
+        click.echo(f"deskhand: {sentence(error.reason)}", err=True)
         if as_json:
-            print_json({"episodes": 0, "frames": 0, "skipped": skipped, "error": _words(error.reason)})
+            print_json({"episodes": 0, "frames": 0, "skipped": skipped, "error": sentence(error.reason)})
         return NOT_FULFILLED
 
-    skipped, notes = _name_skipped(report.skipped), [_words(note) for note in report.notes]
+    skipped, notes = _name_skipped(report.skipped), [sentence(note) for note in report.notes]
     if as_json:
         totals = {"episodes": report.episodes, "frames": report.frames, "tasks": report.tasks}
         layout = {"fps": fps, "units": unit, "cameras": report.cameras}
         print_json({"folder": str(report.folder), **totals, **layout, "skipped": skipped, "notes": notes})
     else:
-        click.echo("\n".join([_words(report.headline), *notes]))
+        click.echo("\n".join([sentence(report.headline), *notes]))
     return 0
 
 
@@ -122,7 +122,7 @@ async def _export(folder: Path, options: Options) -> Report:
     if task := asyncio.current_task():
         with suppress(NotImplementedError):  # on Windows
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
-    label = _words(Phrase("export.progress"))
+    label = sentence(Phrase("export.progress"))
     bar = click.progressbar(length=100, label=label, file=sys.stderr, hidden=not sys.stderr.isatty())
     with ExitStack() as stack:
 
@@ -139,11 +139,5 @@ def _name_skipped(skipped: Mapping[str, Phrase]) -> list[dict[str, str]]:
     from robot.phrase import Phrase
 
     for why in skipped.values():
-        click.echo(f"deskhand: {_words(Phrase('export.skipped', why=why))}", err=True)
-    return [{"id": name, "why": _words(why)} for name, why in skipped.items()]
-
-
-def _words(phrase: Phrase) -> str:
-    from app.core.wording import Wording, terminal_language
-
-    return Wording(terminal_language()).say(phrase)
+        click.echo(f"deskhand: {sentence(Phrase('export.skipped', why=why))}", err=True)
+    return [{"id": name, "why": sentence(why)} for name, why in skipped.items()]

@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from app.cli.shared import NOT_FULFILLED, json_option, list_by_default, print_json
+from app.cli.shared import NOT_FULFILLED, json_option, list_by_default, print_json, sentence
 
 if TYPE_CHECKING:
     from app.extras.environment import Environment
-    from robot.phrase import Phrase
 
 name_argument = click.argument("name", metavar="PART")
 
@@ -42,7 +41,7 @@ def list_extras(as_json: bool) -> None:
         return
     for extra, presence in presences.items():
         click.echo(
-            f"{extra.name}: {_words(Phrase(f'extras.presence.{presence}'))}\n  {_words(extra.purpose)}"
+            f"{extra.name}: {sentence(Phrase(f'extras.presence.{presence}'))}\n  {sentence(extra.purpose)}"
         )
 
 
@@ -52,7 +51,7 @@ def install(name: str) -> int:
     """Download PART into an environment of its own. Ctrl+C leaves nothing behind."""
     environment = _environment(name)
     return _carry_out(
-        environment, environment.install(lambda step: click.echo(_words(step.phrase), err=True))
+        environment, environment.install(lambda step: click.echo(sentence(step.phrase), err=True))
     )
 
 
@@ -70,7 +69,7 @@ def _environment(name: str) -> Environment:
     from robot.phrase import Phrase
 
     if name not in EXTRAS:
-        raise click.UsageError(_words(Phrase("extras.error.unknown", name=name, names=tuple(EXTRAS))))
+        raise click.UsageError(sentence(Phrase("extras.error.unknown", name=name, names=tuple(EXTRAS))))
     return Environment(EXTRAS[name])
 
 
@@ -83,13 +82,7 @@ def _carry_out(environment: Environment, work: Coroutine[object, object, None]) 
     try:
         asyncio.run(work)
     except ExtraError as error:
-        click.echo(f"deskhand: {_words(error.reason)}", err=True)
+        click.echo(f"deskhand: {sentence(error.reason)}", err=True)
         return NOT_FULFILLED
-    click.echo(f"{environment.extra.name}: {_words(Phrase(f'extras.presence.{environment.presence()}'))}")
+    click.echo(f"{environment.extra.name}: {sentence(Phrase(f'extras.presence.{environment.presence()}'))}")
     return 0
-
-
-def _words(phrase: Phrase) -> str:
-    from app.core.wording import Wording, terminal_language
-
-    return Wording(terminal_language()).say(phrase)

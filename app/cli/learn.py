@@ -10,13 +10,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from app.cli.shared import NOT_FULFILLED, json_option, list_by_default, print_json
+from app.cli.shared import NOT_FULFILLED, json_option, list_by_default, print_json, sentence
 
 if TYPE_CHECKING:
     from app.core.learning.shelf import Shelf
     from app.core.learning.versions import Version
     from robot.learning.policy import PickPolicy
-    from robot.phrase import Phrase
 
 _SCRIPTED = "scripted"
 
@@ -39,13 +38,13 @@ def pick(seed: int | None, as_json: bool) -> int:
     from app.core.learning.versions import Verdict
     from robot.phrase import Phrase
 
-    label = _words(Phrase("learning.progress"))
+    label = sentence(Phrase("learning.progress"))
     with _shelf() as shelf, click.progressbar(length=100, label=label, file=sys.stderr) as bar:
         version = take_lesson(shelf, seed, SystemClock(), lambda done: bar.update(int(100 * done) - bar.pos))
     if as_json:
         print_json(_as_json(version))
     else:
-        click.echo("\n".join(map(_words, version.outcome)))
+        click.echo("\n".join(map(sentence, version.outcome)))
     return 0 if version.verdict is Verdict.PROMOTED else NOT_FULFILLED
 
 
@@ -58,13 +57,15 @@ def list_versions(as_json: bool) -> None:
     with _shelf() as shelf:
         versions, in_use, (_, problem) = shelf.versions(), shelf.number_in_use(), shelf.in_use()
     if problem is not None:
-        click.echo(f"deskhand: {_words(problem)}", err=True)
+        click.echo(f"deskhand: {sentence(problem)}", err=True)
     if as_json:
         print_json({"in_use": in_use, "versions": [_as_json(version) for version in versions]})
         return
-    facts = {each.number: f"  {_words(each.origin)}  {_words(describe(each.figures))}" for each in versions}
+    facts = {
+        each.number: f"  {sentence(each.origin)}  {sentence(describe(each.figures))}" for each in versions
+    }
     for number, text in {**facts, SCRIPTED: ""}.items():
-        click.echo(f"{'*' if number == in_use else ' '} {_words(name_of(number))}{text}")
+        click.echo(f"{'*' if number == in_use else ' '} {sentence(name_of(number))}{text}")
 
 
 @learn.command()
@@ -105,13 +106,15 @@ def evaluate(version: int | None, episodes: int, seed: int, as_json: bool) -> in
         faults = {each: fault for each in seeds if (fault := asyncio.run(fault_on(policy, each)))}
     picked = episodes - len(faults)
     if as_json:
-        failures = [{"seed": each, "why": _words(fault)} for each, fault in faults.items()]
+        failures = [{"seed": each, "why": sentence(fault)} for each, fault in faults.items()]
         totals = {"suite": SUITE, "first_seed": seed, "desks": episodes, "picked": picked}
         print_json({"version": policy.version, **totals, "failures": failures})
     else:
-        click.echo(_words(Phrase("learning.evaluated", number=policy.version, picked=picked, desks=episodes)))
+        click.echo(
+            sentence(Phrase("learning.evaluated", number=policy.version, picked=picked, desks=episodes))
+        )
         for each, fault in faults.items():
-            click.echo(f"  {_words(Phrase('learning.failure', seed=each, fault=fault))}")
+            click.echo(f"  {sentence(Phrase('learning.failure', seed=each, fault=fault))}")
     return NOT_FULFILLED if faults else 0
 
 
@@ -135,7 +138,7 @@ def _shelf() -> Iterator[Shelf]:
     try:
         yield Shelf(data_folder())
     except LearningError as error:
-        raise click.ClickException(_words(error.reason)) from None
+        raise click.ClickException(sentence(error.reason)) from None
 
 
 def _as_json(version: Version) -> dict[str, object]:
@@ -146,10 +149,4 @@ def _say_in_use(number: int) -> None:
     from app.core.learning.versions import name_of
     from robot.phrase import Phrase
 
-    click.echo(_words(Phrase("learning.now_in_use", name=name_of(number))))
-
-
-def _words(phrase: Phrase) -> str:
-    from app.core.wording import Wording, terminal_language
-
-    return Wording(terminal_language()).say(phrase)
+    click.echo(sentence(Phrase("learning.now_in_use", name=name_of(number))))

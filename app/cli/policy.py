@@ -19,13 +19,13 @@ from app.cli.shared import (
     read_scene,
     read_settings,
     scene_option,
+    sentence,
 )
 
 if TYPE_CHECKING:
     from app.core.policies.policies import Policies
     from app.core.policies.register import Register
     from app.core.policies.registration import Registration
-    from robot.phrase import Phrase
 
 T = TypeVar("T")
 
@@ -73,10 +73,10 @@ def add(
     with _explaining():
         unit, by_key = Unit(units) if units else None, read_cameras(cameras)
         wish = Registration(name, checkpoint, python, task, unit, fps, by_key, seconds, online).located()
-        question = "\n".join(_words(Phrase(key)) for key in ("policies.trust", "policies.trust_question"))
+        question = "\n".join(sentence(Phrase(key)) for key in ("policies.trust", "policies.trust_question"))
         if not (trust or click.confirm(question, err=True)):
             return NOT_FULFILLED
-        click.echo("\n".join(map(_words, _with_policies(lambda policies: policies.add(wish)))))
+        click.echo("\n".join(map(sentence, _with_policies(lambda policies: policies.add(wish)))))
     return 0
 
 
@@ -91,8 +91,8 @@ def list_policies(as_json: bool) -> None:
     if as_json:
         print_json({"policies": [_as_json(each) for each in policies]})
         return
-    lines = [f"{each.name}\n  {each.checkpoint}\n  {_words(each.summary)}" for each in policies]
-    click.echo("\n".join(lines) or _words(Phrase("policies.empty")))
+    lines = [f"{each.name}\n  {each.checkpoint}\n  {sentence(each.summary)}" for each in policies]
+    click.echo("\n".join(lines) or sentence(Phrase("policies.empty")))
 
 
 @policy.command()
@@ -108,9 +108,9 @@ def check(name: str, scene: str | None) -> int:
     try:
         report = _with_policies(lambda policies: policies.check(name), scene)
     except PolicyError as error:
-        click.echo(_words(Phrase("policies.unfit", name=name, why=error.reason)))
+        click.echo(sentence(Phrase("policies.unfit", name=name, why=error.reason)))
         return NOT_FULFILLED
-    click.echo("\n".join(map(_words, report)))
+    click.echo("\n".join(map(sentence, report)))
     return 0
 
 
@@ -121,7 +121,7 @@ def remove(name: str) -> None:
     from robot.phrase import Phrase
 
     with _register() as register:
-        click.echo(_words(Phrase("policies.removed", name=register.remove(name).name)))
+        click.echo(sentence(Phrase("policies.removed", name=register.remove(name).name)))
 
 
 def _with_policies(work: Callable[[Policies], Awaitable[T]], scene: str | None = None) -> T:
@@ -141,7 +141,7 @@ def _with_policies(work: Callable[[Policies], Awaitable[T]], scene: str | None =
 
     arm = LocalArm(read_scene(scene or read_settings().desk.scene))
     if sys.stderr.isatty():
-        click.echo(_words(Phrase("ui.policies.loading")), err=True)
+        click.echo(sentence(Phrase("ui.policies.loading")), err=True)
     with open_database(is_needed=True) as database:
         return asyncio.run(run(database))
 
@@ -161,16 +161,10 @@ def _explaining() -> Iterator[None]:
     try:
         yield
     except PolicyError as error:
-        raise click.ClickException(_words(error.reason)) from None
+        raise click.ClickException(sentence(error.reason)) from None
 
 
 def _as_json(policy: Registration) -> dict[str, object]:
     fields = ("name", "task", "units", "fps", "cameras", "seconds")
     paths = {"checkpoint": str(policy.checkpoint), "python": str(policy.python)}
     return {**{field: getattr(policy, field) for field in fields}, **paths, "online": policy.is_online}
-
-
-def _words(phrase: Phrase) -> str:
-    from app.core.wording import Wording, terminal_language
-
-    return Wording(terminal_language()).say(phrase)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NoReturn
 import click
 
 from app.cli.printing import printable
-from app.cli.shared import NOT_FULFILLED, json_option, print_json
+from app.cli.shared import NOT_FULFILLED, json_option, print_json, sentence
 
 if TYPE_CHECKING:
     from app.gateways.local.client import Client
@@ -101,10 +101,8 @@ def _ask(call: Callable[[Client], Coroutine[object, object, Json]], as_json: boo
             raise click.ClickException(error.message) from None
         _fail(error.code, error.message, as_json)
     except ChannelError as error:
-        from app.core.wording import Wording, terminal_language
-
         code = "not_running" if isinstance(error, NoAppError) else "no_answer"
-        _fail(code, Wording(terminal_language()).say(error.reason), as_json)
+        _fail(code, sentence(error.reason), as_json)
 
 
 def _fail(code: str, message: str, as_json: bool) -> NoReturn:

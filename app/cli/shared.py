@@ -55,8 +55,15 @@ def called(
     return found
 
 
+def sentence(phrase: Phrase) -> str:
+    """In the terminal's language, starting with a capital."""
+    from app.core.wording import Wording, terminal_language
+
+    return Wording(terminal_language()).say(phrase)
+
+
 def worded(phrase: Phrase) -> str:
-    """In the terminal's language."""
+    """In the terminal's language, with no capital added, as it may begin with a path."""
     from app.core.wording import Wording, terminal_language
 
     return Wording(terminal_language()).fragment(phrase)
