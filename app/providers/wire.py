@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import ipaddress
 import logging
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Mapping
 from contextlib import asynccontextmanager, contextmanager
@@ -15,6 +14,7 @@ from pydantic import BaseModel, Field
 
 from app.providers.failures import Rejection
 from app.providers.filters import without_key
+from app.providers.loopback import is_loopback
 from app.storage.secrets import origin_of
 from robot.language.modelled.model import ModelError
 from robot.phrase import Phrase
@@ -109,13 +109,6 @@ class Wire:
             raise Rejection(status, body, message) from None
         except (ValueError, RecursionError):
             raise ModelError(Phrase("model.error.not_an_api", server=self.server)) from None
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost" or host.endswith(".localhost")
 
 
 @asynccontextmanager

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ipaddress
 import json
 import logging
 import queue
@@ -12,6 +11,7 @@ from urllib.parse import urlsplit
 import httpx2
 
 from app.gateways.views import Json
+from app.providers.loopback import is_loopback
 
 log = logging.getLogger(__name__)
 
@@ -58,7 +58,7 @@ class Webhook:
 
     def _run(self) -> None:
         try:
-            may_use_proxy = not _is_loopback(urlsplit(self._url).hostname or "")
+            may_use_proxy = not is_loopback(urlsplit(self._url).hostname or "")
             client = httpx2.Client(trust_env=may_use_proxy, follow_redirects=False, timeout=_PATIENCE)
         except (ImportError, ValueError, OSError):  # a SOCKS proxy, a malformed one, or missing certificates
             self._note("The system's proxy or certificates cannot be used.")
@@ -101,10 +101,3 @@ class Webhook:
         if trouble != self.trouble:
             log.warning("The webhook failed. %s", trouble)
         self.trouble = trouble
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost" or host.endswith(".localhost")
