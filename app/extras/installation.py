@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Protocol
 
+from app.extras.background import BackgroundWork
 from app.extras.catalogue import ExtraError
 from robot.phrase import Phrase
 
@@ -42,15 +42,12 @@ class Installable(Protocol):
     async def remove(self) -> None: ...
 
 
-class Installation:
-    """Does one thing at a time, in the background."""
-
+class Installation(BackgroundWork):
     def __init__(self, subject: Installable) -> None:
+        super().__init__()
         self.subject = subject
         self.step: Step | None = None  # None while nothing is under way
         self.problem: Phrase | None = None
-        self.listeners: list[Callable[[], None]] = []
-        self._task: asyncio.Task[None] | None = None
 
     def choose(self, subject: Installable) -> None:
         if subject != self.subject:
@@ -64,20 +61,10 @@ class Installation:
     def remove(self) -> None:
         self._begin(Phrase("extras.step.removing"), self.subject.remove)
 
-    def cancel(self) -> None:
-        if self._task is not None and not self._task.cancelling():  # a second one would cut its tidying short
-            self._task.cancel()
-
-    async def close(self) -> None:
-        self.listeners.clear()
-        self.cancel()
-        if self._task is not None:
-            await asyncio.wait([self._task])
-
     def _begin(self, phrase: Phrase, work: Callable[[], Awaitable[None]]) -> None:
-        if self._task is None:
-            self._task, self.problem = asyncio.create_task(self._run(work)), None
-            self._task.add_done_callback(self._finish)
+        if self._is_idle:
+            self.problem = None
+            self._launch(self._run(work))
             self._show(Step(phrase))
 
     async def _run(self, work: Callable[[], Awaitable[None]]) -> None:
@@ -86,13 +73,9 @@ class Installation:
         except ExtraError as error:
             self.problem = error.reason
 
-    def _finish(self, task: asyncio.Task[None]) -> None:
-        self._task = None
+    def _show_end(self, *, was_cancelled: bool) -> None:
         self._show(None)
-        if not task.cancelled():
-            task.result()
 
     def _show(self, step: Step | None) -> None:
         self.step = step
-        for listener in self.listeners:
-            listener()
+        self._tell_listeners()

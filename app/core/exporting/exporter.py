@@ -2,52 +2,37 @@
 
 from __future__ import annotations
 
-import asyncio
 import logging
-from collections.abc import Callable
 from pathlib import Path
 
 from app.core.exporting.export import NothingToExportError, export
+from app.extras.background import BackgroundWork
 from robot.episodes.export.options import ExportError, OccupiedError, Options
 from robot.phrase import Phrase
 
 log = logging.getLogger(__name__)
 
 
-class Exporter:
-    """Does one at a time."""
-
+class Exporter(BackgroundWork):
     def __init__(self, root: Path) -> None:
+        super().__init__()
         self._root = root
         self.percent: int | None = None  # None while nothing is under way
         self.outcome: Phrase | None = None
         self.problem: Phrase | None = None
         self.remarks: tuple[Phrase, ...] = ()
         self.needs_consent = False  # to replace the data set that is in the way
-        self.listeners: list[Callable[[], None]] = []
-        self._task: asyncio.Task[None] | None = None
 
     def start(self, folder: Path, options: Options) -> None:
-        if self._task is None:
+        if self._is_idle:
             self.forget()
-            self._task = asyncio.create_task(self._run(folder, options))
-            self._task.add_done_callback(self._finish)
+            self._launch(self._run(folder, options))
             self._show(0)
 
     def forget(self) -> None:
         """What became of the last one."""
         self.outcome, self.problem, self.remarks, self.needs_consent = None, None, (), False
         self._show(self.percent)
-
-    def cancel(self) -> None:
-        if self._task is not None and not self._task.cancelling():  # a second one would cut its tidying short
-            self._task.cancel()
-
-    async def close(self) -> None:
-        self.listeners.clear()
-        self.cancel()
-        if self._task is not None:
-            await asyncio.wait([self._task])
 
     async def _run(self, folder: Path, options: Options) -> None:
         try:
@@ -67,18 +52,14 @@ class Exporter:
         if (percent := int(100 * fraction)) != self.percent:
             self._show(percent)
 
-    def _finish(self, task: asyncio.Task[None]) -> None:
-        self._task = None
-        if task.cancelled():
+    def _show_end(self, *, was_cancelled: bool) -> None:
+        if was_cancelled:
             self.outcome = Phrase("export.cancelled")
         self._show(None)
-        if not task.cancelled():
-            task.result()
 
     def _show(self, percent: int | None) -> None:
         self.percent = percent
-        for listener in self.listeners:
-            listener()
+        self._tell_listeners()
 
 
 def _logged(skipped: dict[str, Phrase]) -> tuple[Phrase, ...]:
