@@ -95,21 +95,6 @@ class Calibration:
         return np.asarray(self.eye + rays * (height - self.eye[2]) / np.minimum(rays[..., 2:], -1e-6))
 
 
-def looking_at(lens: Lens, eye: ArrayLike, target: ArrayLike, roll: float = 0.0) -> Calibration:
-    """A camera at `eye` that faces `target`, level but for `roll` radians about its line of sight."""
-    import cv2  # slow to import, and most users of this module never need it
-
-    ahead = np.subtract(target, eye, dtype=float)
-    ahead /= np.linalg.norm(ahead)
-    is_straight_down = math.hypot(ahead[0], ahead[1]) < 1e-9
-    level = np.array([0.0, 1.0, 0.0]) if is_straight_down else np.cross(ahead, (0, 0, 1))
-    level /= np.linalg.norm(level)
-    right = math.cos(roll) * level + math.sin(roll) * np.cross(ahead, level)
-    axes = np.array([right, np.cross(ahead, right), ahead])
-    rotation, translation = cv2.Rodrigues(axes)[0].ravel(), -axes @ np.asarray(eye, dtype=float)
-    return Calibration(lens, as_vector(rotation), as_vector(translation))
-
-
 def as_vector(values: ArrayLike) -> Vector:
     x, y, z = np.asarray(values, dtype=float).tolist()
     return x, y, z

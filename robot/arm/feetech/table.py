@@ -60,8 +60,6 @@ FIRMWARE_MINOR = Register(1, 1)
 MODEL = Register(3, 2)
 ID = Register(5, 1)
 BAUD = Register(6, 1)  # an index into BAUD_RATES
-RETURN_DELAY = Register(7, 1)  # 2 µs
-RESPONSE_LEVEL = Register(8, 1)  # 0: writes go unanswered
 MIN_POSITION = Register(9, 2)  # ticks
 MAX_POSITION = Register(11, 2)  # ticks
 MAX_TEMPERATURE = Register(13, 1)  # °C
@@ -70,9 +68,6 @@ MIN_VOLTAGE = Register(15, 1)  # 0.1 V
 MAX_TORQUE = Register(16, 2)  # 0.1 %; copied to TORQUE_LIMIT at power-up
 PHASE = Register(18, 1)  # bit 4: multi-turn feedback; bit 3: a GOAL_SPEED of 0 is the fastest, not a stop
 P_GAIN = Register(21, 1)
-D_GAIN = Register(22, 1)
-I_GAIN = Register(23, 1)
-PROTECTION_CURRENT = Register(28, 2)  # 6.5 mA
 HOMING_OFFSET = Register(31, 2, sign_bit=11)  # ticks; the servo itself subtracts it from POSITION
 MODE = Register(33, 1)  # 0 position, 1 speed, 2 PWM, 3 step
 OVERLOAD_THRESHOLD = Register(36, 1)  # %
@@ -83,11 +78,8 @@ GOAL_SPEED = Register(46, 2, sign_bit=15)
 TORQUE_LIMIT = Register(48, 2)  # 0.1 %
 LOCK = Register(55, 1)  # 0: writes to EEPROM are saved; 1: they last until the power goes
 POSITION = Register(56, 2, sign_bit=15)  # ticks
-SPEED = Register(58, 2, sign_bit=15)  # 1 or 50 ticks/s, by bit 2 of PHASE
 LOAD = Register(60, 2, sign_bit=10)  # 0.1 % duty
 VOLTAGE = Register(62, 1)  # 0.1 V
 TEMPERATURE = Register(63, 1)  # °C
 STATUS = Register(65, 1)  # an Alarm
-MOVING = Register(66, 1)
 CURRENT = Register(69, 2)  # 6.5 mA
-MAX_ACCELERATION = Register(85, 1)

@@ -7,7 +7,8 @@ from app.cameras.simulated import Conditions, SimulatedCamera
 from robot.world.desk import Desk
 from robot.world.things import Kind
 from tests.desks import thing
-from vision.desk.camera import Lens, looking_at
+from tests.vision.desk.aiming import looking_at
+from vision.desk.camera import Lens
 
 BALL = thing("green_ball", Kind.BALL, (0.03,) * 3, 0.3, -0.22)
 CROOKED = Lens(

@@ -13,7 +13,8 @@ from robot.world.desk import Desk
 from robot.world.random_desk import random_desk
 from robot.world.scene import load_scene, preset_names
 from robot.world.things import COLORS, Kind, Thing, turned
-from vision.desk.camera import Lens, looking_at
+from tests.vision.desk.aiming import looking_at
+from vision.desk.camera import Lens
 
 DESK_COLORS = {
     "pale wood": None,

@@ -13,8 +13,9 @@ from robot.arm.so101 import HOME
 from robot.world.desk import DESK_X, DESK_Y, Desk
 from robot.world.scene import load_scene, parse_scene, preset_names
 from robot.world.things import COLORS
+from tests.vision.desk.aiming import looking_at
 from tests.vision.desk.desks import pen, with_hand
-from vision.desk.camera import STANDARD, Lens, looking_at
+from vision.desk.camera import STANDARD, Lens
 from vision.desk.colors import word_for
 from vision.desk.detection import View
 from vision.desk.detector import DESK_AREA, detect
