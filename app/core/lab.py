@@ -15,6 +15,7 @@ from typing import Any
 from app.core.companion import Companion
 from app.core.trace import Phase, Trace
 from app.storage.files import write_atomically
+from robot.phrase import Phrase
 from robot.world.desk import ARM_FOOT, Desk
 from robot.world.scene import SceneError, dump_scene, load_scene, parse_scene
 from robot.world.scene_fields import Relation
@@ -127,8 +128,7 @@ def _objects(things: Sequence[Thing]) -> dict[str, Fields]:
     try:
         scene = dump_scene(things)
     except SceneError as error:
-        problem = "something leans, hangs in the hand or has fallen. Drag it clear, or put things back."
-        raise SceneError(f"{problem} ({error.__cause__})") from error
+        raise SceneError(Phrase("scene.unsettled", problem=error.reason.values["problem"])) from error
     return {fields["id"]: fields for fields in json.loads(scene)["objects"]}
 
 
@@ -197,7 +197,7 @@ class Lab:
         try:
             await asyncio.to_thread(write_atomically, path, scene.encode())
         except OSError as error:
-            raise SceneError(f"{path} cannot be written ({error.strerror}). Choose another place.") from error
+            raise SceneError(Phrase("scene.unwritable", file=path, cause=error.strerror)) from error
 
     async def put_back(self) -> None:
         async with self._one_at_a_time:

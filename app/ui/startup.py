@@ -50,7 +50,7 @@ def read_startup(scene: str | None) -> Startup:
         things = load_scene(scene)
     except SceneError as error:
         scene, things = DEFAULT_SCENE, load_scene(DEFAULT_SCENE)
-        problems["problem.first_scene"] = str(error)
+        problems["problem.first_scene"] = error.reason
     return Startup(settings, database, scene, things, problems)
 
 

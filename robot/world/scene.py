@@ -8,9 +8,11 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import resources
+from robot.phrase import Phrase
 from robot.world.desk import Desk
 from robot.world.random_desk import random_desk
-from robot.world.scene_fields import VERSION, SceneError, quoted, read_entries
+from robot.world.scene_error import SceneError
+from robot.world.scene_fields import VERSION, object_called, quoted, read_entries
 from robot.world.scene_layout import lay_out
 from robot.world.things import Kind, Thing
 
@@ -49,7 +51,7 @@ def load_scene(source: str | Path, *, seed: int = 0) -> tuple[Thing, ...]:
         return parse_scene(_read_json(Path(source)))
     except SceneError as error:
         shown = "".join(letter if letter.isprintable() else "?" for letter in str(source))
-        raise SceneError(f"{shown}: {error}") from error
+        raise SceneError(Phrase("scene.in_file", file=shown, problem=error.reason)) from error
 
 
 def parse_scene(data: object) -> tuple[Thing, ...]:
@@ -67,7 +69,7 @@ def dump_scene(things: Iterable[Thing]) -> str:
     try:
         parse_scene({"objects": objects})
     except SceneError as error:
-        raise SceneError(f"This desk cannot be saved as it is: {error}") from error
+        raise SceneError(Phrase("scene.unsaveable", problem=error.reason)) from error
     lines = ",".join(f"\n    {json.dumps(each, ensure_ascii=False)}" for each in objects)
     return f'{{\n  "version": {VERSION},\n  "objects": [{lines}\n  ]\n}}\n'
 
@@ -75,21 +77,20 @@ def dump_scene(things: Iterable[Thing]) -> str:
 def _read_json(path: Path) -> object:
     content = _read_bytes(path)
     if len(content) > MAX_FILE_BYTES:
-        raise SceneError(f"the file is over {MAX_FILE_BYTES // 10**6} MB. Choose a scene file.")
+        raise SceneError(Phrase("scene.huge", most=MAX_FILE_BYTES // 10**6))
     if not content.strip():
-        raise SceneError('the file is empty. A bare desk is {"objects": []}.')
+        raise SceneError(Phrase("scene.empty"))
     try:
         return json.loads(content, object_pairs_hook=_without_repeats)
     except SceneError:
         raise
     except json.JSONDecodeError as error:
-        where = f"line {error.lineno}, column {error.colno}"
-        advice = "Check the quotes and commas there; comments and trailing commas are not allowed."
-        raise SceneError(f"{where}: this is not valid JSON ({error.msg}). {advice}") from error
+        problem = Phrase("scene.not_json", line=error.lineno, column=error.colno, cause=error.msg)
+        raise SceneError(problem) from error
     except UnicodeDecodeError as error:
-        raise SceneError("the file is not UTF-8 text. Save it as UTF-8.") from error
+        raise SceneError(Phrase("scene.not_utf8")) from error
     except (RecursionError, ValueError) as error:
-        raise SceneError("it nests too deeply or has an endless number. Choose a scene file.") from error
+        raise SceneError(Phrase("scene.endless")) from error
 
 
 def _read_bytes(path: Path) -> bytes:
@@ -98,9 +99,9 @@ def _read_bytes(path: Path) -> bytes:
             return file.read(MAX_FILE_BYTES + 1)
     except (FileNotFoundError, ValueError, RuntimeError) as error:  # also a NUL, or an unknown ~user
         presets = ", ".join((*preset_names(), RANDOM_SCENE))
-        raise SceneError(f"there is no such file or preset. Give a file, or one of: {presets}.") from error
+        raise SceneError(Phrase("scene.no_file", choices=presets)) from error
     except OSError as error:
-        raise SceneError(f"it cannot be read ({error.strerror}). Choose a scene file.") from error
+        raise SceneError(Phrase("scene.unreadable", cause=error.strerror)) from error
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
@@ -108,8 +109,10 @@ def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
     fields: dict[str, object] = {}
     for key, value in pairs:
         if key in fields:
-            owner = f"object {quoted(fields['id'])}, " if "id" in fields else ""
-            raise SceneError(f"{owner}field {quoted(key)}: it is given twice. Keep one.")
+            if "id" not in fields:
+                raise SceneError(Phrase("scene.field_twice", field=quoted(key)))
+            owner, problem = object_called(fields["id"]), Phrase("scene.twice")
+            raise SceneError(Phrase("scene.in_field", owner=owner, field=quoted(key), problem=problem))
         fields[key] = value
     return fields
 

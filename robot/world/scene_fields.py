@@ -10,7 +10,9 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from enum import StrEnum
 
+from robot.phrase import Phrase
 from robot.world.desk import DESK_X, DESK_Y, FENCE_HEIGHT, is_on_desk_top
+from robot.world.scene_error import SceneError
 from robot.world.things import COLORS, WALL, Kind, Point, Quaternion, Thing, turned
 
 VERSION = 1
@@ -39,10 +41,6 @@ _OTHER_SPELLINGS = {
 }
 
 
-class SceneError(ValueError):
-    """A scene that cannot be used. The message is one line: where, what is wrong, and the fix."""
-
-
 class Relation(StrEnum):
     ON = "on"
     IN = "in"
@@ -58,10 +56,12 @@ class Entry:
     relation: Relation | None
     host: str  # the id that `relation` refers to, as written
 
-    def refusal(self, problem: str, field: str | None = None) -> SceneError:
+    def refusal(self, problem: Phrase, field: str | None = None) -> SceneError:
         """An error about `field`, by default the one that says where the object is."""
         field = field or ("position" if self.xy else self.relation)
-        return SceneError(f'object {quoted(self.thing.id)}, field "{field}": {problem}')
+        return SceneError(
+            Phrase("scene.in_field", owner=object_called(self.thing.id), field=quoted(field), problem=problem)
+        )
 
 
 def quoted(value: object) -> str:
@@ -71,64 +71,64 @@ def quoted(value: object) -> str:
     return text if len(text) <= MAX_NAME_LENGTH + 2 else text[:MAX_NAME_LENGTH] + "..."
 
 
-def suggestion(word: str, choices: Collection[str]) -> str:
+def object_called(name: object) -> Phrase:
+    return Phrase("scene.object", name=quoted(name))
+
+
+def suggestion(word: str, choices: Collection[str]) -> Phrase:
     """What to write instead of an unknown word."""
     if nearest := get_close_matches(word, choices, n=1, cutoff=0.7):
-        return f"Did you mean {quoted(nearest[0])}?"
-    return f"Use one of: {', '.join(choices)}."
+        return Phrase("scene.advice.nearest", name=quoted(nearest[0]))
+    return Phrase("scene.advice.one_of", choices=", ".join(choices))
 
 
 def read_entries(data: object) -> list[Entry]:
-    scene = _Fields(data, "the scene", example='{"objects": [...]}')
+    scene = _Fields(data, Phrase("scene.whole"), example='{"objects": [...]}')
     version = scene.get("version", VERSION)
     if isinstance(version, int | float) and version > VERSION:
-        raise scene.refusal(
-            "version", f"{quoted(version)} is newer than {VERSION}. Update Deskhand to open this scene."
-        )
+        raise scene.refusal("version", Phrase("scene.newer", value=quoted(version), version=VERSION))
     if version != VERSION:
-        raise scene.refusal(
-            "version", f"{quoted(version)} is not a version. Write {VERSION}, without quotes."
-        )
+        raise scene.refusal("version", Phrase("scene.not_version", value=quoted(version), version=VERSION))
     scene.allow_only(_SCENE_FIELDS)
     objects = scene.require("objects")
     if not isinstance(objects, list):
-        raise scene.refusal("objects", "this is not a list. Write the objects between [ and ].")
+        raise scene.refusal("objects", Phrase("scene.not_list"))
     if len(objects) > MAX_OBJECTS:
-        raise scene.refusal("objects", f"there are {len(objects)}. Keep at most {MAX_OBJECTS}.")
+        raise scene.refusal("objects", Phrase("scene.too_many", count=len(objects), most=MAX_OBJECTS))
     return [_read_entry(each, number) for number, each in enumerate(objects, 1)]
 
 
 class _Fields:
     """A JSON object whose keys may be in any letter case, and whose errors say where they are."""
 
-    def __init__(self, data: object, label: str, example: str) -> None:
+    def __init__(self, data: object, label: Phrase, example: str) -> None:
         self.label = label
         if not isinstance(data, Mapping):
-            raise SceneError(f"{label} is {quoted(data)}. Write it as {example}.")
+            raise SceneError(Phrase("scene.not_object", owner=label, value=quoted(data), example=example))
         self._values: dict[str, object] = {}
         for key, value in data.items():
             field = _plain(str(key))
             if field in self._values:
-                raise self.refusal(field, "it is given twice. Keep one.")
+                raise self.refusal(field, Phrase("scene.twice"))
             self._values[field] = value
 
     def __contains__(self, field: str) -> bool:
         return self._values.get(field) is not None
 
-    def refusal(self, field: str, problem: str) -> SceneError:
-        return SceneError(f"{self.label}, field {quoted(field)}: {problem}")
+    def refusal(self, field: str, problem: Phrase) -> SceneError:
+        return SceneError(Phrase("scene.in_field", owner=self.label, field=quoted(field), problem=problem))
 
     def allow_only(self, known: Collection[str]) -> None:
         for field in self._values:
             if field not in known:
-                raise self.refusal(field, f"there is no such field. {suggestion(field, known)}")
+                raise self.refusal(field, Phrase("scene.no_field", advice=suggestion(field, known)))
 
     def get(self, field: str, default: object) -> object:
         return self._values[field] if field in self else default
 
     def require(self, field: str) -> object:
         if field not in self:
-            raise self.refusal(field, "it is missing. Add it.")
+            raise self.refusal(field, Phrase("scene.missing"))
         return self._values[field]
 
     def text(self, field: str) -> str:
@@ -144,13 +144,15 @@ class _Fields:
         written = self.text(field)
         word = _plain(written)
         if word not in choices:
-            raise self.refusal(field, f"{quoted(written)} is unknown. {suggestion(word, choices)}")
+            raise self.refusal(
+                field, Phrase("scene.unknown", value=quoted(written), advice=suggestion(word, choices))
+            )
         return word
 
     def flag(self, field: str) -> bool:
         value = self.get(field, False)
         if not isinstance(value, bool):
-            raise self.refusal(field, f"{quoted(value)} is not allowed. Write true or false, without quotes.")
+            raise self.refusal(field, Phrase("scene.not_flag", value=quoted(value)))
         return value
 
     def number(self, field: str) -> float:
@@ -159,25 +161,20 @@ class _Fields:
     def numbers(self, field: str, *axes: str) -> list[float]:
         values = self.require(field)
         if not isinstance(values, list | tuple) or len(values) != len(axes):
-            raise self.refusal(
-                field, f"{quoted(values)} is not allowed. Write [{', '.join(axes)}] in metres."
-            )
+            raise self.refusal(field, Phrase("scene.not_lengths", value=quoted(values), axes=", ".join(axes)))
         return [self._as_number(field, each) for each in values]
 
     def _as_text(self, field: str, value: object) -> str:
         text = " ".join(value.split()) if isinstance(value, str) else ""
         if not 0 < len(text) <= MAX_NAME_LENGTH or not text.isprintable():
-            advice = f"Write 1 to {MAX_NAME_LENGTH} printable characters in quotes."
-            raise self.refusal(field, f"{quoted(value)} is not allowed. {advice}")
+            raise self.refusal(field, Phrase("scene.not_text", value=quoted(value), most=MAX_NAME_LENGTH))
         return text
 
     def _as_number(self, field: str, value: object) -> float:
         if isinstance(value, bool) or not isinstance(value, int | float):
-            raise self.refusal(
-                field, f"{quoted(value)} is not a number. Write one like 0.025, without quotes."
-            )
+            raise self.refusal(field, Phrase("scene.not_number", value=quoted(value)))
         if not abs(value) < 1e100:  # also false for NaN
-            raise self.refusal(field, f"{quoted(value)} is not a finite number. Write one like 0.025.")
+            raise self.refusal(field, Phrase("scene.not_finite", value=quoted(value)))
         return float(value)
 
 
@@ -188,15 +185,13 @@ def _plain(word: str) -> str:
 
 
 def _read_entry(data: object, number: int) -> Entry:
-    fields = _Fields(data, f"object {number}", example='{"id": ..., "kind": ...}')
+    fields = _Fields(data, object_called(number), example='{"id": ..., "kind": ...}')
     if "id" in fields:
-        fields.label = f"object {quoted(fields.text('id'))}"
+        fields.label = object_called(fields.text("id"))
     fields.allow_only(_OBJECT_FIELDS)
     thing_id = fields.text("id")
     if "/" in thing_id or thing_id.casefold() == "world":
-        raise fields.refusal(
-            "id", 'the simulator keeps "world" and ids with a "/" for itself. Choose another.'
-        )
+        raise fields.refusal("id", Phrase("scene.reserved"))
     kind = Kind(fields.word("kind", [kind.value for kind in Kind]))
     thing = Thing(
         id=thing_id,
@@ -218,20 +213,21 @@ def _read_entry(data: object, number: int) -> Entry:
 def _read_relation(fields: _Fields, kind: Kind) -> Relation | None:
     given = [relation for relation in Relation if relation.value in fields]
     if len(given) > 1:
-        raise fields.refusal(given[1], f'"{given[0]}" is given as well. Keep one.')
+        raise fields.refusal(given[1], Phrase("scene.two_relations", other=given[0]))
     if given and not kind.is_movable:
-        raise fields.refusal(given[0], f'a {kind} is fixed to the desk. Give it a "position" instead.')
+        raise fields.refusal(given[0], Phrase("scene.fixed", kind=kind))
     if not given and "position" not in fields:
-        raise fields.refusal("position", 'it is missing. Add it, or one of "on", "in" and "under".')
+        raise fields.refusal("position", Phrase("scene.nowhere"))
     return given[0] if given else None
 
 
 def _read_position(fields: _Fields) -> tuple[float, float]:
     x, y = fields.numbers("position", "x", "y")
     if not is_on_desk_top(x, y):
-        spans = f"x from {DESK_X[0]} to {DESK_X[1]} and y from {DESK_Y[0]} to {DESK_Y[1]}"
-        advice = _unit_advice(max(x, y, key=abs)) or "Move it."
-        raise fields.refusal("position", f"[{x:g}, {y:g}] is off the desk, which spans {spans}. {advice}")
+        spans = {"x_min": DESK_X[0], "x_max": DESK_X[1], "y_min": DESK_Y[0], "y_max": DESK_Y[1]}
+        advice = _unit_advice(max(x, y, key=abs)) or Phrase("scene.advice.move")
+        problem = Phrase("scene.off_desk", **_written(x=x, y=y, **spans), advice=advice)
+        raise fields.refusal("position", problem)
     return x, y
 
 
@@ -239,13 +235,13 @@ def _read_size(fields: _Fields, kind: Kind) -> Point:
     x, y, z = fields.numbers("size", "x", "y", "z")
     for length, (least, most) in zip((x, y, z), _size_limits(kind), strict=True):
         if not least <= length <= most:
-            advice = _unit_advice(length) or "Correct it."
-            problem = f"{length:g} is outside {least:g} to {most:g} m, the range for this side of a {kind}."
-            raise fields.refusal("size", f"{problem} {advice}")
+            advice = _unit_advice(length) or Phrase("scene.advice.correct")
+            numbers = _written(value=length, least=least, most=most)
+            raise fields.refusal("size", Phrase("scene.bad_length", **numbers, kind=kind, advice=advice))
     if kind is Kind.BALL and not (math.isclose(x, y) and math.isclose(x, z)):
-        raise fields.refusal("size", "a ball is round. Write its diameter three times.")
+        raise fields.refusal("size", Phrase("scene.ball_round"))
     if kind.is_round and not math.isclose(x, y):
-        raise fields.refusal("size", f"a {kind} is round. Write [diameter, diameter, height].")
+        raise fields.refusal("size", Phrase("scene.round", kind=kind))
     return x, y, z
 
 
@@ -259,13 +255,17 @@ def _size_limits(kind: Kind) -> list[tuple[float, float]]:
     return [(MIN_LENGTH, longest)] * 3
 
 
-def _unit_advice(length: float) -> str:
+def _written(**numbers: float) -> dict[str, str]:
+    """A phrase would round them to one decimal."""
+    return {name: f"{number:g}" for name, number in numbers.items()}
+
+
+def _unit_advice(length: float) -> Phrase | None:
     """A hint for a length so large that it is probably in other units."""
     if abs(length) < 1:
-        return ""
-    return (
-        f"Write metres, not millimetres or centimetres: {length:g} mm is {length / 1000:g}, "
-        f"and {length:g} cm is {length / 100:g}."
+        return None
+    return Phrase(
+        "scene.advice.metres", **_written(value=length, from_mm=length / 1000, from_cm=length / 100)
     )
 
 
@@ -274,7 +274,7 @@ def _read_orientation(fields: _Fields, kind: Kind) -> Quaternion:
     if not fields.flag("lying"):
         return turned(yaw)
     if kind is not Kind.CYLINDER:
-        raise fields.refusal("lying", "only a cylinder can lie on its side. Remove the field.")
+        raise fields.refusal("lying", Phrase("scene.cannot_lie"))
     w, _, _, z = (part * math.sqrt(0.5) for part in turned(yaw))
     return (w, w, z, z)  # a quarter turn about its own x axis
 
@@ -283,8 +283,8 @@ def _read_mass(fields: _Fields) -> float:
     mass = fields.number("mass")
     least, most = MASS_RANGE
     if not least <= mass <= most:
-        advice = (
-            f"Write kilograms: {mass:g} g is {mass / 1000:g}." if mass > most else "Correct or remove it."
-        )
-        raise fields.refusal("mass", f"{mass:g} is outside {least:g} to {most:g} kg. {advice}")
+        in_kilograms = Phrase("scene.advice.kilograms", **_written(value=mass, from_grams=mass / 1000))
+        advice = in_kilograms if mass > most else Phrase("scene.advice.remove")
+        numbers = _written(value=mass, least=least, most=most)
+        raise fields.refusal("mass", Phrase("scene.bad_mass", **numbers, advice=advice))
     return mass

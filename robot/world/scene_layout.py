@@ -7,9 +7,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 
+from robot.phrase import Phrase
 from robot.world.desk import ARM_FOOT, DESK_X, DESK_Y, FENCE_HEIGHT
 from robot.world.outlines import gap_between, half_span, margin_inside
-from robot.world.scene_fields import Entry, Relation, SceneError, quoted
+from robot.world.scene_error import SceneError
+from robot.world.scene_fields import Entry, Relation, quoted
 from robot.world.scene_spots import spread, wall_of
 from robot.world.things import KNOB, WALL, Kind, Thing
 
@@ -41,13 +43,17 @@ def _with_exact_hosts(entries: Sequence[Entry]) -> list[Entry]:
     for entry in entries:
         key = entry.thing.id.casefold()
         if key in ids:
-            raise entry.refusal(f"it is a duplicate of {quoted(ids[key])}. Give each object its own.", "id")
+            raise entry.refusal(Phrase("scene.duplicate", name=quoted(ids[key])), "id")
         ids[key] = entry.thing.id
     for entry in entries:
         if entry.relation and entry.host.casefold() not in ids:
             nearest = get_close_matches(entry.host.casefold(), ids, n=1)
-            advice = f"Did you mean {quoted(ids[nearest[0]])}?" if nearest else "Write another object's id."
-            raise entry.refusal(f"no object has the id {quoted(entry.host)}. {advice}", entry.relation)
+            advice = Phrase("scene.advice.other_id")
+            if nearest:
+                advice = Phrase("scene.advice.nearest", name=quoted(ids[nearest[0]]))
+            raise entry.refusal(
+                Phrase("scene.no_host", name=quoted(entry.host), advice=advice), entry.relation
+            )
     return [replace(entry, host=ids.get(entry.host.casefold(), "")) for entry in entries]
 
 
@@ -56,8 +62,7 @@ def _circle_refusal(waiting: Sequence[Entry]) -> SceneError:
     entry = waiting[0]
     for _ in waiting:  # enough steps to leave whatever merely rests on the circle
         entry = by_id[entry.host]
-    problem = f'{quoted(entry.host)} leads back to this object in a cycle. Give one of them a "position".'
-    return entry.refusal(problem, entry.relation)
+    return entry.refusal(Phrase("scene.cycle", name=quoted(entry.host)), entry.relation)
 
 
 def _place_by_position(entries: Sequence[Entry]) -> dict[str, Thing]:
@@ -77,7 +82,7 @@ def _place_guests(guests: Sequence[Entry], host: Thing, placed: dict[str, Thing]
         _check_relation(guest, host)
         if guest.xy:
             if host.distance_from(*guest.xy) > 0:
-                raise guest.refusal(f"it is not {guest.relation} {quoted(host.id)}. Correct or remove it.")
+                raise guest.refusal(Phrase("scene.elsewhere", relation=guest.relation, name=quoted(host.id)))
             placed[guest.thing.id] = guest.thing.standing_at(*guest.xy, floor)
     loose = [guest for guest in guests if guest.xy is None]
     if not loose:
@@ -93,8 +98,7 @@ def _place_guests(guests: Sequence[Entry], host: Thing, placed: dict[str, Thing]
     things = spread([guest.thing for guest in loose], host, present, floor)
     if things is None:
         last = loose[-1]
-        problem = f"there is no room {last.relation} {quoted(host.id)}. Enlarge that, or put this elsewhere."
-        raise last.refusal(problem)
+        raise last.refusal(Phrase("scene.no_room", relation=last.relation, name=quoted(host.id)))
     placed.update((thing.id, thing) for thing in things)
 
 
@@ -109,13 +113,15 @@ def _check_relation(guest: Entry, host: Thing) -> None:
     else:
         suitable = [Relation.ON]
     if guest.relation not in suitable:
-        problem = f'{name} is a {host.kind}, so nothing starts {guest.relation} it. Use "{suitable[0]}".'
+        problem = Phrase(
+            "scene.wrong_relation", name=name, kind=host.kind, relation=guest.relation, suitable=suitable[0]
+        )
     elif host.kind is Kind.BALL:
-        problem = f"nothing stays on the ball {name}. Put this elsewhere."
+        problem = Phrase("scene.on_ball", name=name)
     elif host.kind is Kind.COVER and guest.thing.height > host.height - WALL:
-        problem = f"this is too tall for the cover {name}. Make the cover taller."
+        problem = Phrase("scene.too_tall", name=name)
     elif host.kind.is_movable and host.kind is not Kind.COVER and _would_swallow(guest.thing, host):
-        problem = f'this cover would drop over {name}. Give it a "position", and put {name} "under" it.'
+        problem = Phrase("scene.swallows", name=name)
     else:
         return
     raise guest.refusal(problem, guest.relation)
@@ -127,22 +133,22 @@ def _would_swallow(cover: Thing, base: Thing) -> bool:
 
 def _check_bounds(entry: Entry, thing: Thing) -> None:
     if thing.top > FENCE_HEIGHT:
-        raise entry.refusal(f"its top is above the limit of {FENCE_HEIGHT} m. Make the stack lower.")
+        raise entry.refusal(Phrase("scene.too_high", most=str(FENCE_HEIGHT)))
     if thing.kind.is_movable:
         return  # it may overhang, since its centre is on the desk
     for centre, heading, (least, most) in zip(thing.xy, (0, math.pi / 2), (DESK_X, DESK_Y), strict=True):
         if (overhang := max(least - centre, centre - most) + half_span(thing, heading)) > SLACK:
-            raise entry.refusal(f"it reaches {overhang * 1000:.0f} mm off the desk. Move it inwards.")
+            raise entry.refusal(Phrase("scene.overhangs", millimetres=round(overhang * 1000)))
 
 
 def _check_overlaps(entries: Sequence[Entry], things: Sequence[Thing]) -> None:
     radii = [thing.radius for thing in things]
     for index, (entry, thing) in enumerate(zip(entries, things, strict=True)):
         if gap_between(thing, ARM_FOOT) < -SLACK:
-            raise entry.refusal("it overlaps the arm's base. Move it further from the origin.")
+            raise entry.refusal(Phrase("scene.on_base"))
         for other, radius in zip(things[:index], radii, strict=False):
             if math.dist(thing.xy, other.xy) < radii[index] + radius and _collide(thing, other):
-                raise entry.refusal(f"it overlaps {quoted(other.id)}. Move one of them.")
+                raise entry.refusal(Phrase("scene.overlaps", name=quoted(other.id)))
 
 
 def _collide(first: Thing, second: Thing) -> bool:

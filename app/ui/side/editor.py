@@ -18,11 +18,13 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from app.core.lab import USUAL_SIZES, Blueprint, suggested
+from app.core.wording import Wording
 from app.ui.controls import STRETCH, Button, IconButton, Label, Switch, column, framed, row
 from app.ui.fields import Choice, NumberField, TextField, form
 from app.ui.look.appearance import Appearance
 from app.ui.look.palette import Tone
 from robot.language.naming import name_of
+from robot.phrase import Phrase
 from robot.world.desk import DESK_X, DESK_Y, Desk
 from robot.world.scene_fields import MASS_RANGE
 from robot.world.things import COLORS, Kind
@@ -110,10 +112,10 @@ class ObjectEditor(QWidget):
         if self.isVisible():
             self._follow()
 
-    def show_problem(self, cause: str | None) -> None:
+    def show_problem(self, cause: Phrase | None) -> None:
         self._problem_box.setVisible(cause is not None)
         if cause is not None:
-            self.problem.set_key("editor.problem", cause=cause[:1].upper() + cause[1:])
+            self.problem.set_key("editor.problem", cause=Wording(self._appearance.language).say(cause))
             QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, self.problem.text()))
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -77,7 +77,7 @@ class LabWiring(QObject):
         try:
             await self.lab.open(source, seed)
         except SceneError as error:
-            self._window.notices.tell(self._appearance.text("problem.scene", cause=str(error)))
+            self._window.notices.tell(self._appearance.text("problem.scene", cause=error.reason))
         else:
             self._preferences.change("desk", scene=source)
 
@@ -94,7 +94,7 @@ class LabWiring(QObject):
         try:
             await self.lab.save(path)
         except SceneError as error:
-            self._window.notices.tell(self._appearance.text("problem.scene_not_saved", cause=str(error)))
+            self._window.notices.tell(self._appearance.text("problem.scene_not_saved", cause=error.reason))
         else:
             self._desks.show_saved(path)
 
@@ -102,7 +102,7 @@ class LabWiring(QObject):
         try:
             await edit
         except SceneError as error:
-            self._editor.show_problem(str(error))
+            self._editor.show_problem(error.reason)
 
     def _start_matrix(self) -> None:
         self._window.matrix_dialog.show_running(True)

@@ -3,6 +3,8 @@ from dataclasses import replace
 import pytest
 
 from app.core.lab import Blueprint, suggested, with_added, with_changed, without
+from app.core.wording import Wording
+from robot.phrase import Language
 from robot.world.desk import Desk
 from robot.world.scene import SceneError, load_scene, preset_names
 from robot.world.things import Kind
@@ -64,3 +66,13 @@ def test_a_desk_that_is_not_at_rest_says_how_to_make_it_editable():
     hanging = desk.replacing(desk["red_cube"].standing_at(*desk["blue_cube"].xy, 0.1))
     with pytest.raises(SceneError, match=r"put things back.*red_cube"):
         without(hanging.things, "pad")
+
+
+def test_a_scene_error_is_worded_in_either_language(tmp_path):
+    path = tmp_path / "desk.json"
+    path.write_text('{"objects": [{"id": "{a}", "kind": "cube", "color": "red", "size": [25, 25, 25]}]}')
+    with pytest.raises(SceneError) as refusal:
+        load_scene(path)
+    english, chinese = (Wording(language).fragment(refusal.value.reason) for language in Language)
+    assert english == str(refusal.value) and "25 mm is 0.025" in english
+    assert '物体 "{a}" 的字段 "size"' in chinese and "25 毫米写作 0.025" in chinese
