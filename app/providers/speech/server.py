@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import io
+import time
 import wave
 from collections.abc import AsyncGenerator
 from functools import partial
@@ -13,8 +14,8 @@ from pydantic import BaseModel
 from app.providers.client import ChatClient, ModelError
 from app.providers.filters import without_key
 from app.providers.profiles import key_for
-from app.providers.speech.recognizer import RATE, Hints, SpeechError, Transcript
-from app.storage.settings import ModelSettings
+from app.providers.speech.recognizer import BYTES_PER_SECOND, RATE, Hints, SpeechError, Transcript
+from app.storage.settings import ModelSettings, Profile
 from robot.phrase import Phrase
 
 
@@ -26,7 +27,13 @@ class _AudioClient(ChatClient):
     """It has the chat's rules for addresses, keys and proxies, and its words for failures."""
 
     async def transcribe(self, recording: bytes, hints: Hints) -> str:
-        (text,) = [each async for each in self._relayed(self._transcribe(recording, hints))]
+        """Raises SpeechError."""
+        try:
+            (text,) = [each async for each in self._relayed(self._transcribe(recording, hints))]
+        except ModelError as error:
+            if error.reason.key == "model.error.wrong_address":
+                raise SpeechError(Phrase("voice.error.no_service", **error.reason.values)) from None
+            raise SpeechError(error.reason) from None
         return text
 
     async def _transcribe(self, recording: bytes, hints: Hints) -> AsyncGenerator[str]:
@@ -64,16 +71,23 @@ class ServerRecognizer:
     async def transcribe(self, recording: bytes, hints: Hints) -> Transcript:
         if self._client is None:
             raise SpeechError(Phrase("voice.error.no_profile"))
-        try:
-            return Transcript(await self._client.transcribe(recording, hints))
-        except ModelError as error:
-            if error.reason.key == "model.error.wrong_address":
-                raise SpeechError(Phrase("voice.error.no_service", **error.reason.values)) from None
-            raise SpeechError(error.reason) from None
+        return Transcript(await self._client.transcribe(recording, hints))
 
     async def close(self) -> None:
         if self._client is not None:
             await self._client.aclose()
+
+
+async def try_transcribing(profile: Profile, key: str | None) -> Phrase:
+    """Sends a second of silence, and says how that went. Only "model.connected" is a success."""
+    client, start = _AudioClient(profile.model, profile, lambda: key), time.monotonic()
+    try:
+        await client.transcribe(bytes(BYTES_PER_SECOND), {})
+    except SpeechError as error:
+        return error.reason
+    finally:
+        await client.aclose()
+    return Phrase("model.connected", model=profile.model, seconds=max(time.monotonic() - start, 0.1))
 
 
 def _as_wav(recording: bytes) -> bytes:

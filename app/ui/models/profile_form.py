@@ -53,7 +53,8 @@ class ProfileForm(QWidget):
             self._look_for_key()
 
     def show_use(self) -> None:
-        self.use_button.setVisible(self._profiles.settings.chat != self.name)
+        settings = self._profiles.settings
+        self.use_button.setVisible(self.name not in (settings.chat, settings.speech))
 
     def commit(self) -> bool:
         """Save what has been typed. Returns whether all of it could be."""
@@ -181,7 +182,8 @@ class ProfileForm(QWidget):
     def _test(self) -> None:
         if self.commit():
             restyle(self.result, "tone", Tone.MUTED)
-            self.result.show_phrase(Phrase("ui.models.testing"))
+            is_speech = self._profiles.is_for_speech(self.name)
+            self.result.show_phrase(Phrase("ui.models.testing_speech" if is_speech else "ui.models.testing"))
             self._profiles.test(self.name)
 
     def _forget_result(self) -> None:

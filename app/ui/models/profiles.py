@@ -17,6 +17,7 @@ from PySide6.QtCore import QObject, Signal
 from app.providers.client import test_connection
 from app.providers.presets import PRESETS, address_of
 from app.providers.profiles import MODEL_VARIABLE, chat_model, key_from_environment
+from app.providers.speech.server import try_transcribing
 from app.storage import secrets
 from app.storage.secrets import ADDRESS_VARIABLE, KEY_VARIABLE, Key, SecretsError, origin_of
 from app.storage.settings import ModelSettings, Profile, Settings
@@ -24,6 +25,7 @@ from app.ui.preferences import Preferences
 from robot.phrase import Phrase
 
 USES = ("chat", "vision", "speech")
+_SPEECH_WORDS = ("whisper", "transcribe")
 _FIRST_PROFILE = Profile(preset="ollama")  # on this machine
 
 
@@ -106,6 +108,12 @@ class Profiles(QObject):
     def delete_key(self, name: str) -> None:
         self._start(self._use_keyring(name, lambda: secrets.delete_key(name)))
 
+    def is_for_speech(self, name: str) -> bool:
+        """A profile is often tested before it is given a use. Then its model's name is all there is."""
+        if uses := [use for use in USES if getattr(self.settings, use) == name]:
+            return uses == ["speech"]
+        return any(word in self.settings.profiles[name].model.casefold() for word in _SPEECH_WORDS)
+
     def test(self, name: str) -> None:
         self.abandon_test()
         self._test = self._start(self._run_test(name, self.settings.profiles[name]))
@@ -146,11 +154,12 @@ class Profiles(QObject):
             self.key_known.emit(name, key is not None, _about_key(key, profile))
 
     async def _run_test(self, name: str, profile: Profile) -> None:
+        attempt = try_transcribing if self.is_for_speech(name) else test_connection
         key = key_from_environment(profile)
         if key is None:
             with suppress(SecretsError):  # the page already says so, and many servers need no key
                 key = await self._load_key(name)
-        result = await test_connection(profile, key)
+        result = await attempt(profile, key)
         self.concluded.emit(result.key == "model.connected", result)
 
 

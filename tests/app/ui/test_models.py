@@ -16,6 +16,7 @@ from app.storage.settings_file import load_settings, save_settings
 from tests.app.providers.keyrings import use_keyring
 from tests.app.ui.helpers import activate, choose, click, enter, open_session, replies, send, until
 from tests.scripted_server import CHAT, Fault, Reply, ScriptedServer
+from tests.speech_server import SpeechServer
 
 pytestmark = pytest.mark.usefixtures("english_system")
 
@@ -33,8 +34,27 @@ async def open_models(session):
     dialog = session.window.settings_dialog
     click(session.window.header.settings_button)
     await activate(dialog)
-    click(dialog.tabs[-1])
+    dialog.turn_to(dialog.models)
     return dialog.models
+
+
+async def test_a_speech_profile_is_tested_with_silence():
+    with SpeechServer() as server:
+        server.replies.extend(["", (404, "{}")])
+        async with open_session() as session:
+            profile = Profile(base_url=server.url, model="whisper-1")
+            session.preferences.change("models", profiles={"ear": profile})
+            page = await open_models(session)
+            page.form.show_profile("ear")
+            click(page.form.test_button)
+            await until(lambda: "Connected: whisper-1" in page.form.result.text())
+
+            enter(page.form.model, "parakeet")
+            choose(page.uses["speech"], "ear")
+            click(page.form.test_button)
+            await until(lambda: "does not transcribe" in page.form.result.text())
+    assert [each["path"] for each in server.requests] == ["/v1/audio/transcriptions"] * 2
+    assert not any(server.requests[0]["file"][44:])  # after the WAV header
 
 
 async def test_a_profile_is_set_up_tested_used_renamed_and_removed(server, ring, caplog):
@@ -58,7 +78,7 @@ async def test_a_profile_is_set_up_tested_used_renamed_and_removed(server, ring,
         assert threading.main_thread() not in ring.readers
         assert not any(KEY in each.text() for kind in (QLabel, QLineEdit) for each in page.findChildren(kind))
 
-        assert page.privacy.text().startswith("Nothing leaves")
+        assert page.privacy.text().startswith("No message leaves")
         click(form.use_button)
         assert "on this machine" in page.privacy.text()
         choose(page.uses["speech"], "Model 1")
@@ -87,7 +107,7 @@ async def test_a_profile_is_set_up_tested_used_renamed_and_removed(server, ring,
         assert page.profiles.settings.profiles
         click(page.really_remove_button)
         await until(lambda: not ring.entries)
-        assert page.privacy.text().startswith("Nothing leaves")
+        assert page.privacy.text().startswith("No message leaves")
         send(session.window, SMALL_TALK)
         await until(lambda: len(replies(session.window)) == 2)
         assert len(server.requests) == 4
