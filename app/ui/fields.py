@@ -8,7 +8,6 @@ from PySide6.QtCore import QEvent, QLocale, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
-    QButtonGroup,
     QComboBox,
     QDoubleSpinBox,
     QFrame,
@@ -22,6 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from app.ui.controls import Button, Label, framed, row
+from app.ui.focus import OneOf
 from app.ui.look.appearance import Appearance
 
 _NUMBER_WIDTH = 56  # px
@@ -37,11 +37,9 @@ class Segments(QFrame):
         self.setObjectName("segments")
         self.buttons = {value: Button(appearance, f"{key}.{value}", "segment") for value in values}
         self.setLayout(row(*self.buttons.values(), spacing=2, margins=(3, 3, 3, 3)))
-        group = QButtonGroup(self)
+        group = OneOf(self)
         for value, button in self.buttons.items():
-            button.setCheckable(True)
-            button.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-            group.addButton(button)
+            group.add(button)
             button.setChecked(value == current)
         group.buttonToggled.connect(self._announce)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QDialog, QLayout, QProgressBar, QWidget
+from PySide6.QtWidgets import QLayout, QProgressBar, QWidget
 
 from app.core.arm_setup.wizard import ArmWizard, Step
 from app.ui.arm_setup.arm_view import ArmView
@@ -13,6 +13,7 @@ from app.ui.arm_setup.page import Page
 from app.ui.arm_setup.parts import KEY, NextButton, Note, Trail
 from app.ui.controls import STRETCH, Button, Label, column, framed, restyle, rounded, row
 from app.ui.fields import scrolling
+from app.ui.focus import PagedDialog
 from app.ui.look.appearance import Appearance
 from app.ui.look.palette import Tone
 from robot.arm.hardware.status import Torque
@@ -28,7 +29,7 @@ _TRAIL = {
 _TORQUE_TONES = {Torque.ON: Tone.WARNING, Torque.MIXED: Tone.WARNING, Torque.OFF: Tone.ACCENT}
 
 
-class WizardFrame(QDialog):
+class WizardFrame(PagedDialog):
     def __init__(self, appearance: Appearance, pages: Mapping[Step, Page], parent: QWidget) -> None:
         super().__init__(parent)
         self._appearance, self._pages = appearance, pages

@@ -6,7 +6,6 @@ import re
 from functools import partial
 
 from pydantic import ValidationError
-from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QWidget
 
 from app.storage.sections.section import first_problem
@@ -40,13 +39,11 @@ class TableForm(QWidget):
         super().__init__()
         self.fields: dict[str, QWidget] = {}
         self.password: PasswordField | None = None
-        self._settings: dict[str, Setting] = {}
         named: dict[str, QWidget] = {}
         switches = []
         for name, value in getattr(preferences.settings, table):
             key = f"connections.{table}.{name}"
             setting = (_Names if isinstance(value, list) else Setting)(preferences, table, name)
-            self._settings[name] = setting
             if isinstance(value, bool):
                 self.fields[name] = SettingSwitch(appearance, key, f"{key}_hint", setting)
                 switches += [] if name == "enabled" else [row(self.fields[name], STRETCH)]
@@ -61,18 +58,6 @@ class TableForm(QWidget):
             if (table, name) == ("redis", "url"):
                 self.password = named[PASSWORD] = PasswordField(appearance)
         self.setLayout(column(named_fields(appearance, named), *switches))
-        preferences.changed.connect(self._follow)
-
-    def _follow(self) -> None:
-        """The OpenClaw window and HTTP change settings too. What is being typed is left alone."""
-        for name, widget in self.fields.items():
-            value = self._settings[name].value
-            if isinstance(widget, SettingText):
-                if not widget.field.isModified() and widget.field.text() != value:
-                    widget.field.setText(value)
-            elif isinstance(widget, SettingNumber) and widget.value() != value:
-                with QSignalBlocker(widget):
-                    widget.setValue(value)
 
 
 def _is_empty_by_default(setting: Setting) -> bool:

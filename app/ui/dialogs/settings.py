@@ -2,26 +2,26 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QButtonGroup, QDialog, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from app.ui.controls import STRETCH, Button, Label, column, framed, row
 from app.ui.dialogs.companion_pages import DutiesPage, HeartbeatPage, QuietPage
 from app.ui.dialogs.settings_pages import ArmPage, GeneralPage, ViewPage
 from app.ui.dialogs.system_page import SystemPage
 from app.ui.fields import scrolling
+from app.ui.focus import OneOf, PagedDialog
 from app.ui.look.appearance import Appearance
 from app.ui.models.page import ModelsPage
 from app.ui.preferences import Preferences
 
 
-class SettingsDialog(QDialog):
+class SettingsDialog(PagedDialog):
     def __init__(self, appearance: Appearance, preferences: Preferences, parent: QWidget) -> None:
         super().__init__(parent)
         self._appearance = appearance
         self._tabs = column(spacing=2)
         self._pages = QStackedWidget()
-        self._tab_group = QButtonGroup(self)
+        self._tab_group = OneOf(self)
         self._tab_group.idToggled.connect(lambda: self._pages.setCurrentIndex(self._tab_group.checkedId()))
         self.tabs: list[Button] = []
 
@@ -60,9 +60,7 @@ class SettingsDialog(QDialog):
         titled = framed(column(heading, scrolling(body) if scrolls else body, spacing=12))
         self._pages.addWidget(titled)
         tab = Button(self._appearance, key, "tab", icon=icon)
-        tab.setCheckable(True)
-        tab.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self._tab_group.addButton(tab, self._pages.indexOf(titled))
+        self._tab_group.add(tab, self._pages.indexOf(titled))
         self._tabs.addWidget(tab)
         self.tabs.append(tab)
 

@@ -59,14 +59,21 @@ class SettingSwitch(Switch):
 
 
 class SettingNumber(NumberField):
-    """A whole number."""
+    """A whole number. It follows its setting, which another page or a gateway may change too."""
 
     def __init__(self, appearance: Appearance, key: str, setting: Setting) -> None:
         super().__init__(appearance, key, setting.limits, decimals=0)
         self.setFixedWidth(_NUMBER_WIDTH)
         self.setKeyboardTracking(False)  # on the way to 30, 3 must not take effect
-        self.setValue(setting.value)
+        self._setting = setting
+        self._follow()
         self.valueChanged.connect(lambda value: setting.change(round(value)))
+        setting.preferences.changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        if self.value() != self._setting.value:
+            with QSignalBlocker(self):
+                self.setValue(self._setting.value)
 
 
 class _Slider(QSlider):
@@ -123,6 +130,7 @@ class SettingText(QWidget):
         self.field.editingFinished.connect(self._commit)
         self.remark = PhraseLabel(appearance, "hint")
         self.setLayout(column(self.field if is_long else row(self.field, STRETCH), self.remark, spacing=4))
+        setting.preferences.changed.connect(self._follow)
 
     def show_remark(self, remark: Remark | None) -> None:
         """About the saved value. A refusal of what was typed goes before it."""
@@ -132,6 +140,11 @@ class SettingText(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._commit()
+
+    def _follow(self) -> None:
+        """Another page or a gateway may change the setting too. What is being typed is left alone."""
+        if not self.field.isModified() and self.field.text() != self._setting.value:
+            self.field.setText(self._setting.value)
 
     def _commit(self) -> None:
         if not self.field.isModified():

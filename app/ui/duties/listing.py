@@ -62,7 +62,8 @@ class DutyModel(QAbstractListModel):
     def last_line(self, view: DutyView) -> tuple[str, Tone]:
         if self.shows_approvals:
             return view.approval, Tone.SUCCESS if view.is_approved else Tone.WARNING
-        return view.duty.note or view.summary, summary_tone(view)
+        summary = "" if view.summary == view.state else view.summary  # the badge already says so
+        return view.duty.note or summary, summary_tone(view)
 
     def rowCount(self, parent: Index = _TOP) -> int:
         return 0 if parent.isValid() else len(self.ids)

@@ -48,7 +48,7 @@ class CheckRow(QFrame):
         title = framed(column(name, self.status, STRETCH, spacing=0))
         title.setFixedWidth(_NAME_WIDTH)
         parts = (column(self._glyph, STRETCH), title, column(self._lines, STRETCH, spacing=0))
-        layout = row(*parts, spacing=10, margins=(0, 8, 8, 8))
+        layout = row(*parts, spacing=10, margins=(8, 8, 8, 8))
         layout.setStretch(2, 1)
         self.setLayout(layout)
         name.show_phrase(Phrase(f"doctor.name.{check}"))

@@ -12,6 +12,7 @@ import resources
 
 FOLDER = resources.ROOT / "icons"
 _SCALES = (1, 2, 3)  # device pixels per logical pixel
+_DISABLED_OPACITY = 0.4
 
 
 @cache
@@ -26,7 +27,18 @@ def tinted_icon(name: str, color: str, size: int, gap: int = 0) -> QIcon:
         with QPainter(pixmap) as painter:
             renderer.render(painter, QRectF(0, 0, size * scale, size * scale))
         icon.addPixmap(pixmap)
+        icon.addPixmap(_faded(pixmap), QIcon.Mode.Disabled)
     return icon
+
+
+def _faded(pixmap: QPixmap) -> QPixmap:
+    """Qt would turn it grey, which most icons are already."""
+    faded = QPixmap(pixmap.size())
+    faded.fill(Qt.GlobalColor.transparent)
+    with QPainter(faded) as painter:
+        painter.setOpacity(_DISABLED_OPACITY)
+        painter.drawPixmap(0, 0, pixmap)
+    return faded
 
 
 def application_icon() -> QIcon:

@@ -8,9 +8,9 @@ from app.core.origin import Origin
 from app.gateways.openclaw.installation import OpenClawStatus, Stage
 from app.gateways.openclaw.program import VERSION
 from app.ui.controls import STRETCH, Button, Label, Switch, column, framed, row
-from app.ui.dialogs.settings_fields import Setting, SettingSwitch
+from app.ui.dialogs.settings_fields import Setting, SettingSwitch, SettingText
 from app.ui.duties.parts import Badge, Line
-from app.ui.fields import TextField, form, scrolling
+from app.ui.fields import form, scrolling
 from app.ui.look.appearance import Appearance
 from app.ui.look.palette import Tone
 from app.ui.openclaw.page import CONFIGURED, Context, Page
@@ -18,12 +18,9 @@ from app.ui.openclaw.page import CONFIGURED, Context, Page
 _TONES = {Stage.RUNNING: Tone.SUCCESS, Stage.STARTING: Tone.ACCENT}
 
 
-class _PathField(TextField):
-    def __init__(self, appearance: Appearance, setting: Setting) -> None:
-        key = f"openclaw.place.{setting.name}"
-        super().__init__(appearance, key, f"{key}_empty")
-        self.setText(setting.value)
-        self.editingFinished.connect(lambda: setting.change(self.text().strip()))
+def _path_field(appearance: Appearance, setting: Setting) -> SettingText:
+    key = f"openclaw.place.{setting.name}"
+    return SettingText(appearance, key, f"{key}_empty", setting, str.strip, is_long=True)
 
 
 def _step_of(status: OpenClawStatus) -> str:
@@ -65,7 +62,7 @@ class StatusPage(Page):
         self.register.clicked.connect(lambda is_on: self.attempt(openclaw.register(is_on, me)))
         self.facts = {name: Line() for name in ("program", "node", "model", "folder")}
         self.places = {
-            name: _PathField(appearance, Setting(context.preferences, "openclaw", name))
+            name: _path_field(appearance, Setting(context.preferences, "openclaw", name))
             for name in ("node_folder", "program", "folder")
         }
         self._lay_out()

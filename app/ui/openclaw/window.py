@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QHideEvent, QShowEvent
-from PySide6.QtWidgets import QButtonGroup, QDialog, QProgressBar, QStackedWidget, QWidget
+from PySide6.QtWidgets import QProgressBar, QStackedWidget, QWidget
 
 from app.gateways.openclaw.errors import OpenClawError
 from app.gateways.openclaw.installation import Stage
 from app.gateways.openclaw.service import OpenClaw
 from app.ui.controls import STRETCH, Button, Label, PhraseLabel, column, framed, restyle, row
 from app.ui.duties.parts import EmptyNote
+from app.ui.focus import OneOf, PagedDialog
 from app.ui.look.appearance import Appearance
 from app.ui.look.palette import Tone
 from app.ui.openclaw.config_page import ConfigPage
@@ -35,7 +36,7 @@ _PAGES: dict[str, tuple[str, type[Page]]] = {
 _LOOK_MS = 3000  # between looks at OpenClaw, while the window is shown
 
 
-class OpenClawWindow(QDialog):
+class OpenClawWindow(PagedDialog):
     """Open it with show(). `start` runs a coroutine on the Companion's loop. Closing it ends no work."""
 
     def __init__(
@@ -89,15 +90,13 @@ class OpenClawWindow(QDialog):
 
     def _make_tab(self, name: str, icon: str) -> Button:
         tab = Button(self._appearance, f"openclaw.page.{name}", "tab", icon=icon)
-        tab.setCheckable(True)
-        tab.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         tab.toggled.connect(lambda is_checked: self._turn_to(name) if is_checked else None)
         return tab
 
     def _lay_out(self) -> None:
-        group = QButtonGroup(self)
+        group = OneOf(self)
         for tab in self.tabs.values():
-            group.addButton(tab)
+            group.add(tab)
         sidebar = framed(column(*self.tabs.values(), STRETCH, spacing=2, margins=(10, 14, 10, 14)), "pages")
         sidebar.setFixedWidth(176)
         self._progress = framed(row(column(self.doing, self._bar, spacing=4), self.give_up, spacing=16))

@@ -34,13 +34,14 @@ class PolicyForm(QWidget):
         self.online = Switch(appearance, "policies.online", "policies.online_hint")
         self.trust = Switch(appearance, "policies.trust", "policies.trust_hint")
         self.add_button = Button(appearance, "policies.add", "primary")
+        needed = Label(appearance, "policies.needed", "hint", wrap=True)
         warning = PhraseLabel(appearance, "hint")
         names = ("name", "checkpoint", "python", "task", "units", "fps", "cameras", "seconds")
         fields: dict[str, QWidget | QLayout] = {f"policies.{name}": getattr(self, name) for name in names}
         fields["policies.checkpoint"] = row(self.checkpoint, self.browse_button)
         self.setLayout(
             column(
-                Label(appearance, "policies.new", "strong"),
+                column(Label(appearance, "policies.new", "strong"), needed, spacing=2),
                 form(appearance, fields),
                 *(self.online, warning, row(self.trust, STRETCH, self.add_button)),
                 spacing=10,

@@ -12,7 +12,7 @@ from app.core.lab import LARGEST_SEED, Setup, Snapshot, roll_seed
 from app.core.trace import Trace
 from app.core.wording import catalogue
 from app.ui.arm.parts import Callout
-from app.ui.controls import STRETCH, Button, IconButton, Label, Part, column, row, shortened
+from app.ui.controls import STRETCH, Button, IconButton, Label, Part, column, framed, row, shortened
 from app.ui.dialogs.chooser import Chooser
 from app.ui.fields import NumberField, Segments, scrolling
 from app.ui.look.appearance import Appearance
@@ -105,6 +105,7 @@ class DesksPage(QWidget):
     def _lay_out(self) -> None:
         presets = QGridLayout()
         presets.setSpacing(6)
+        presets.setContentsMargins(0, 0, 0, 0)
         for index, button in enumerate(self.presets.values()):
             button.setCheckable(True)
             presets.addWidget(button, *divmod(index, 3))
@@ -114,7 +115,7 @@ class DesksPage(QWidget):
         seed.addWidget(self.roll_button)
         snapshots = row(self.snapshot_button, self.restore_button, spacing=6)
         sections = (
-            self._section("presets", presets),
+            self._section("presets", framed(presets, "presets")),
             self._section("random", seed),
             self._section("files", row(self.open_button, self.save_button, spacing=6), self.saved),
             self._section("snapshots", snapshots, self._snapshot_hint),

@@ -43,7 +43,7 @@ class MemoryPanel(QWidget):
         self.forget_names_button = Button(appearance, "memory.forget_names", "compact", icon="close")
         self.forget_button = Button(appearance, "memory.forget", "compact", icon="trash")
         buttons = row(STRETCH, self.forget_names_button, self.forget_button, margins=(8, 0, 4, 0))
-        hint = row(Label(appearance, "memory.hint", "smallPrint", wrap=True), margins=(8, 0, 4, 0))
+        hint = row(Label(appearance, "memory.hint", "hint", wrap=True), margins=(8, 0, 4, 0))
         self._content = framed(column(self.tree, framed(row(), "rule"), hint, buttons, spacing=6))
         self.empty = self._empty_state()
         self.setLayout(column(self._content, self.empty, margins=(6, 0, 6, 0)))

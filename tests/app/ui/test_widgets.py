@@ -25,6 +25,7 @@ from app.core.events import (
     TaskCard,
 )
 from app.storage.settings import Settings
+from app.ui.focus import OneOf
 from app.ui.look.palette import Tone
 from app.ui.preferences import Preferences
 from app.ui.side.rows import Row, RowList
@@ -231,7 +232,9 @@ def test_every_control_has_a_name_and_takes_the_keyboard(window):
     for control in set(window.findChildren(QWidget)) - in_choosers - unused_corners:
         if isinstance(control, QAbstractButton):
             assert control.accessibleName() or control.text(), control
-            assert control.focusPolicy() & Qt.FocusPolicy.TabFocus, control
+            group = control.group()  # Tab stops on its chosen button, and the arrow keys reach the rest
+            stop = group.checkedButton() if isinstance(group, OneOf) else control
+            assert stop.focusPolicy() & Qt.FocusPolicy.TabFocus, control
         elif isinstance(control, QSlider | QListWidget | QTableView) or control.objectName() == "field":
             assert control.accessibleName(), control
             assert control.focusPolicy() & Qt.FocusPolicy.TabFocus, control
