@@ -9,7 +9,6 @@ from contextlib import contextmanager
 
 from app.core.clock import Clock
 from app.core.events import Event, Message, Notice, Role
-from app.core.origin import is_a_gateways
 from app.core.wording import Wording
 from app.storage.database import Database, StorageError
 from robot.phrase import Language
@@ -55,7 +54,7 @@ class Bulletin:
             return
         # What cannot be saved now, as on a full disk, is saved with the next message.
         self._unsaved.append(message)
-        with self.reporting_storage_errors(), self._history.unhurried(is_a_gateways(conversation)):
+        with self.reporting_storage_errors(), self._history.unhurried():
             while self._unsaved:
                 self._history.add_message(self._unsaved[0])
                 del self._unsaved[0]

@@ -26,8 +26,3 @@ class Origin(StrEnum):
     @property
     def phrase(self) -> Phrase:
         return Phrase(f"origin.{self}")
-
-
-def is_a_gateways(conversation: str) -> bool:
-    """Their conversations are named `origin:client`."""
-    return ":" in conversation

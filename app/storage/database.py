@@ -138,19 +138,17 @@ class Database:
             yield
 
     @contextmanager
-    def unhurried(self, is_wanted: bool = True) -> Iterator[None]:
-        """Writes inside do not wait for the disk, so a flood of them cannot stall the loop.
+    def unhurried(self) -> Iterator[None]:
+        """Writes inside do not wait for the disk, which when busy could stall the loop and halt the arm.
 
         They outlast a crash. A power cut may undo the last of them, but damages nothing.
         """
         with self._lock:
-            if is_wanted:
-                self.execute("PRAGMA synchronous = NORMAL")
+            self.execute("PRAGMA synchronous = NORMAL")
             try:
                 yield
             finally:
-                if is_wanted:
-                    self.execute("PRAGMA synchronous = FULL")
+                self.execute("PRAGMA synchronous = FULL")
 
     def outside_changes(self) -> int:
         """A number that changes whenever another process has written."""

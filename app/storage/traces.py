@@ -8,7 +8,6 @@ from functools import cache
 
 from pydantic import TypeAdapter
 
-from app.core.origin import is_a_gateways
 from app.core.trace import Trace
 from app.storage.database import Database, StorageError
 from robot.phrase import Phrase
@@ -42,7 +41,7 @@ class TraceStore:
 
     def save(self, trace: Trace) -> Trace:
         """Add or update. A new trace comes back with its id."""
-        with self._database.unhurried(is_a_gateways(trace.conversation)):
+        with self._database.unhurried():
             return self._write(trace)
 
     def _write(self, trace: Trace) -> Trace:
