@@ -155,7 +155,8 @@ async def test_every_page_fits_the_narrowest_panel_and_names_its_controls(open_s
             appearance.choose(language, "light")
             for tab in reversed(side.tabs.values()):
                 tab.setChecked(True)
-                assert [each for each in side.tabs.values() if each.text()] == [tab]
+                names = [each.text() for each in (*side.tabs.values(), side.title) if each.isVisible()]
+                assert list(filter(None, names)) == [tab.accessibleName()]
                 assert side.layout().minimumSize().width() <= side.width()
             side.tabs["watching"].setChecked(True)
             for page in map(panel.widget, range(panel.count())):
