@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
-from PySide6.QtCore import QEvent, QLocale, QObject, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QLocale, QObject, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
@@ -25,6 +26,7 @@ from app.ui.focus import OneOf
 from app.ui.look.appearance import Appearance
 
 _NUMBER_WIDTH = 56  # px
+_LAYOUT_MS = 50  # nested layouts take several turns of the loop to settle
 
 
 class Segments(QFrame):
@@ -173,3 +175,12 @@ def scrolling(content: QLayout) -> QScrollArea:
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setWidget(framed(content))
     return area
+
+
+def reveal(widget: QWidget) -> None:
+    """Scroll to a widget that has just been shown, once its page has grown to hold it."""
+    area = widget.parentWidget()
+    while area is not None and not isinstance(area, QScrollArea):
+        area = area.parentWidget()
+    if area is not None:
+        QTimer.singleShot(_LAYOUT_MS, widget, partial(area.ensureWidgetVisible, widget))

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import QWidget
 from app.core.lab import USUAL_SIZES, Blueprint, suggested
 from app.core.wording import Wording
 from app.ui.controls import STRETCH, Button, IconButton, Label, Switch, column, framed, row
-from app.ui.fields import Choice, NumberField, TextField, form
+from app.ui.fields import Choice, NumberField, TextField, form, reveal
 from app.ui.look.appearance import Appearance
 from app.ui.look.palette import Tone
 from robot.language.naming import name_of
@@ -117,6 +117,7 @@ class ObjectEditor(QWidget):
         if cause is not None:
             self.problem.set_key("editor.problem", cause=Wording(self._appearance.language).say(cause))
             QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, self.problem.text()))
+            reveal(self._problem_box)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._follow()
