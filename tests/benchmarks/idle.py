@@ -21,7 +21,7 @@ from app.storage.duties import DutyStore
 from scheduler.checklist.item import Item
 from scheduler.duty import Duty, Progress, Remind
 from scheduler.triggers import Cron, Every, Once
-from tests.app.ui.test_launch import RUN_WINDOW, has_focus, private_display, running, until, xdotool
+from tests.app.ui.test_launch import RUN_WINDOW, private_display, running, until, wait_for_window, xdotool
 
 MOST_CPU = 1.0  # % of a core
 MOST_MEMORY = 400  # MB PSS
@@ -76,7 +76,7 @@ def deskhand(*preparations):
 
 
 def use_the_arm_and_shrink(process):
-    until(lambda: has_focus(process))
+    wait_for_window(process)
     xdotool("type", "put the red cube in the box")
     xdotool("key", "Return")
     with closing(Database(paths.database_path())) as database:

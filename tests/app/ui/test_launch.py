@@ -95,6 +95,12 @@ def shows_the_desk(screen):
     return np.mean(red - blue > 20) > 0.3
 
 
+def wait_for_window(process):
+    """Keys that are sent before it has painted may be lost."""
+    with mss.MSS() as screen:
+        until(lambda: has_focus(process) and shows_the_desk(screen))
+
+
 def is_alive(pid):
     with suppress(FileNotFoundError, ProcessLookupError):
         return "State:\tZ" not in Path(f"/proc/{pid}/status").read_text()
@@ -108,9 +114,7 @@ def test_a_second_launch_raises_the_first_window_even_after_a_crash(launch):
     crashed.wait()
 
     first = launch()
-    until(lambda: has_focus(first))
-    with mss.MSS() as screen:
-        until(lambda: shows_the_desk(screen))  # any sooner, its own start would raise it again
+    wait_for_window(first)  # any sooner, its own start would raise it again
     xdotool("getactivewindow", "windowminimize", "--sync")
     until(lambda: not has_focus(first))
     assert launch().wait(20) == 0
@@ -128,7 +132,7 @@ def test_a_second_launch_raises_the_first_window_even_after_a_crash(launch):
 @pytest.mark.parametrize("way", ["closing the window", "SIGTERM"])
 def test_quitting_in_mid_task_leaves_no_process_behind(launch, capfd, way):
     process = launch()
-    until(lambda: has_focus(process))
+    wait_for_window(process)
     xdotool("type", "put the red cube in the box")
     xdotool("key", "Return")
     until(lambda: any(map(is_control, descendants(process.pid))))
