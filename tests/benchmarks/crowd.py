@@ -17,6 +17,7 @@ from pathlib import Path
 from tests.crowd import Crowd, settings_for
 
 ROUNDS = 7  # for each channel
+LONG_TASK = ", then ".join(["wave"] * 5)  # it outlasts the sending
 
 
 def crowd_and_stop(crowd, channel, prefix):
@@ -40,10 +41,6 @@ async def measure(home, redis_url):
             await asyncio.sleep(0.005)
             stalls.append(time.monotonic() - began - 0.005)
 
-    async def keep_waving():
-        while companion.activity.activity != "halted":
-            await companion.say("wave")
-
     async with open_session() as session:
         companion, standings = session.companion, session.connections.gateways.standings
         body, on_change = companion._body, companion._body.on_change
@@ -66,11 +63,11 @@ async def measure(home, redis_url):
                 await companion.reset()
                 await body.look()
                 del braked_at[:]
-                waving = asyncio.create_task(keep_waving())
+                waving = asyncio.create_task(companion.say(LONG_TASK))
                 work = pool.submit(crowd_and_stop, crowd, channel, f"r{turn}n")
                 sent_at, outcomes = await asyncio.wrap_future(work)
                 await waving
-                assert braked_at[0][1] == "stop", braked_at[0]
+                assert braked_at and braked_at[0][1] == "stop", braked_at[:1]
                 delays[channel].append(1000 * (braked_at[0][0] - sent_at))
                 statuses += outcomes
             timekeeper.cancel()

@@ -15,7 +15,10 @@ from installers.processes import BootstrapError
 
 ROOT = Path(__file__).parents[2]
 
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-in programs are shell scripts")
+pytestmark = [
+    pytest.mark.journey,
+    pytest.mark.skipif(os.name == "nt", reason="the stand-in programs are shell scripts"),
+]
 
 PROJECT = '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n'
 BACKEND = r"""

@@ -6,6 +6,8 @@ import pytest
 
 from tests.app.cli.command import DESKHAND, as_json, deskhand
 
+pytestmark = pytest.mark.journey
+
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can be without a display")
 def test_with_no_display_the_conversation_opens_in_the_terminal():

@@ -10,6 +10,8 @@ from tests.app.cli.command import as_json, complaint, deskhand
 from tests.desks import SHARED
 from tests.scripted_server import ScriptedServer, move, reading
 
+pytestmark = pytest.mark.journey
+
 RED = "put the red cube in the box"
 
 

@@ -8,6 +8,8 @@ from app.storage.settings_file import save_settings
 from tests.app.cli.command import as_json, complaint
 from tests.scripted_server import Fault, ScriptedServer, move, reading
 
+pytestmark = pytest.mark.journey
+
 RED = {"scene": "default", "say": ["put the red cube in the box"], "expect": [["in", "red_cube", "box"]]}
 ODD = RED | {"say": ["banish yon scarlet trinket"]}
 

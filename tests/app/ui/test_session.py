@@ -26,7 +26,7 @@ from tests.app.ui.helpers import (
     until,
 )
 
-pytestmark = pytest.mark.usefixtures("english_system")
+pytestmark = [pytest.mark.journey, pytest.mark.usefixtures("english_system")]
 
 
 async def test_typing_puts_the_cube_in_the_box_and_the_conversation_is_kept():

@@ -12,6 +12,9 @@ TERMINAL = """
 import sys
 from PySide6.QtCore import QSocketNotifier
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
+import pytest
+
+pytestmark = pytest.mark.journey
 
 application = QApplication([])
 window = QPlainTextEdit("$ make", windowTitle="build")

@@ -19,7 +19,7 @@ from scheduler.duty import Duty, Progress, Remind
 from scheduler.triggers import Once
 from tests.app.ui.helpers import activate, activity, click, enter, open_session, replies, type_into, until
 
-pytestmark = pytest.mark.usefixtures("english_system")
+pytestmark = [pytest.mark.journey, pytest.mark.usefixtures("english_system")]
 
 
 async def switch(session, mode):
