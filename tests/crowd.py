@@ -16,7 +16,8 @@ CHANNELS = ["http"] * 4 + ["redis"] * 3 + ["inbox"] * 3
 
 
 def settings_for(redis_url):
-    tables = {"http": "port = 0", "inbox": "", "redis": f'url = "{redis_url}"'}
+    http = "port = 0\nrequests_per_minute = 100_000"  # round after round would run into the usual limit
+    tables = {"http": http, "inbox": "", "redis": f'url = "{redis_url}"'}
     return "".join(f"[{name}]\nenabled = true\n{more}\n" for name, more in tables.items())
 
 
@@ -83,4 +84,6 @@ class Crowd:
         token = (self.home / "token").read_text(encoding="utf-8").strip()
         headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
         http.request(method, path, body and json.dumps(body), headers)
-        return json.load(http.getresponse())
+        response = http.getresponse()
+        assert response.status < 300, (method, path, response.status, response.read())
+        return json.load(response)
