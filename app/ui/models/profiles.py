@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import ipaddress
 import itertools
 import os
 from collections.abc import Callable, Coroutine
@@ -15,6 +14,7 @@ from urllib.parse import urlsplit
 from PySide6.QtCore import QObject, Signal
 
 from app.providers.client import test_connection
+from app.providers.loopback import is_loopback
 from app.providers.presets import PRESETS, address_of
 from app.providers.profiles import MODEL_VARIABLE, chat_model, key_from_environment
 from app.providers.speech.server import try_transcribing
@@ -36,7 +36,8 @@ def what_leaves(settings: Settings) -> Phrase:
     if (address := client.describe()["base_url"]) is None:
         return Phrase("ui.models.leaves.no_address")
     server = origin_of(str(address))
-    return Phrase(f"ui.models.leaves.{'local' if _is_local(server) else 'remote'}", server=server)
+    place = "local" if is_loopback(urlsplit(server).hostname or "") else "remote"
+    return Phrase(f"ui.models.leaves.{place}", server=server)
 
 
 def overriding_variables(settings: Settings) -> tuple[str, ...]:
@@ -45,14 +46,6 @@ def overriding_variables(settings: Settings) -> tuple[str, ...]:
         return ()
     names = (MODEL_VARIABLE, ADDRESS_VARIABLE, KEY_VARIABLE)
     return tuple(name for name in names if os.environ.get(name, "").strip())
-
-
-def _is_local(address: str) -> bool:
-    host = urlsplit(address).hostname or ""
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 class Profiles(QObject):
