@@ -285,7 +285,8 @@ class Session(QObject):
         if self._database is None:
             return
         try:
-            self._database.remember(key, value)
+            with self._database.unhurried():
+                self._database.remember(key, value)
         except StorageError as error:
             log.warning("%s cannot be saved: %s", key, error)
 

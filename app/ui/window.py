@@ -164,11 +164,13 @@ class MainWindow(QWidget):
 
     def lend_chat(self, seats: QBoxLayout) -> None:
         """The very widgets move, so the borrower shows the same conversation, cards and warnings."""
+        self.chat.transcript.travel_light()
         for part in (self.halt_banner, self.notices, self.chat):
             _seat(part, seats, seats.count())
         seats.setStretchFactor(self.chat, 1)
 
     def take_chat_back(self) -> None:
+        self.chat.transcript.travel_light()
         _seat(self.halt_banner, self._column, 1)
         _seat(self.notices, self._column, 2)
         _seat(self.chat, self._chat_seat, 0)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
@@ -120,6 +120,17 @@ class Transcript(QScrollArea):
         for row in self.rows:
             if isinstance(row, Reply):
                 row.withdraw_choices()
+
+    def travel_light(self) -> None:
+        """Before a move to another window, which restyles every row: let go of those scrolled past."""
+        while self._is_following and len(self.rows) > SLIDE:
+            row = self.rows[0]
+            if row.isAncestorOf(self.focusWidget() or self):
+                break  # it may be the one that asked for the move
+            self._drop_row(0)
+            self._first += 1
+            QCoreApplication.sendPostedEvents(row, QEvent.Type.DeferredDelete)
+        self._show_ends()
 
     def clear(self) -> None:
         self._entries.clear()

@@ -20,6 +20,7 @@ from app.ui.viewport.shot import Look, Shot
 from app.ui.viewport.studio import Studio
 from robot.world.desk import Desk
 
+NICENESS = 10  # software GL fills every core, and must give way to the window and the arm
 GL_RENDERER = 0x1F01
 SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render", "gdi generic")
 
@@ -30,6 +31,8 @@ class NoContextError(Exception):
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in a terminal is the app's to handle
+    if sys.platform != "win32":
+        os.nice(NICENESS)
     pictures = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # whatever a driver prints stays out of the pictures
     try:

@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtWidgets import QAbstractSlider, QApplication
 
 from app.core.events import Message, Progress, Role, StepCard, TaskCard
-from app.ui.chat.messages import CodeBlock
-from app.ui.chat.transcript import MOST_ROWS, Transcript
+from app.ui.chat.messages import CodeBlock, UserMessage
+from app.ui.chat.transcript import MOST_ROWS, SLIDE, Transcript
 
 
 def message(text, role=Role.USER, choices=()):
@@ -29,6 +29,17 @@ def test_the_welcome_gives_way_to_the_conversation(qtbot, transcript):
     assert not transcript.welcome.isVisible()
     transcript.clear()
     assert transcript.welcome.isVisible()
+
+
+def test_rows_that_are_let_go_for_a_move_come_back(transcript):
+    for number in range(20):
+        transcript.add_message(message(str(number)))
+    transcript.travel_light()
+    assert [row.text.toPlainText() for row in transcript.rows] == list(map(str, range(20 - SLIDE, 20)))
+    assert len(transcript.findChildren(UserMessage)) == SLIDE
+    transcript.older_button.click()
+    transcript.travel_light()  # the user is reading now
+    assert [row.text.toPlainText() for row in transcript.rows] == list(map(str, range(20)))
 
 
 def test_the_users_text_stays_text_and_is_all_shown(qtbot, transcript):
