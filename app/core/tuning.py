@@ -6,9 +6,10 @@ import ctypes
 import sys
 
 _SWITCH_INTERVAL = 0.001  # s
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # from glibc's malloc.h
 _LARGE_BLOCK = 1 << 20  # bytes
 _MOST_SPARE = 4 << 20  # bytes at the end of each heap
+_MOST_HEAPS = 2  # the threads take turns at the interpreter anyway
 
 
 def tune_process() -> None:
@@ -19,3 +20,4 @@ def tune_process() -> None:
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         mallopt(_M_MMAP_THRESHOLD, _LARGE_BLOCK)
         mallopt(_M_TRIM_THRESHOLD, _MOST_SPARE)
+        mallopt(_M_ARENA_MAX, _MOST_HEAPS)
