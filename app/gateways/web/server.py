@@ -7,13 +7,13 @@ import errno
 import ipaddress
 import logging
 import socket
-import sys
 import threading
 from collections.abc import Callable
 
 import uvicorn
 from starlette.types import ASGIApp
 
+from app.core.tuning import tune_process
 from app.gateways.gateway import Health, Report, Standing
 from app.gateways.web.tokens import read_or_make_token, token_path
 from robot.phrase import Phrase
@@ -21,7 +21,6 @@ from robot.phrase import Phrase
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 3.0
-_SWITCH_INTERVAL = 0.001  # s
 _GRACE = 1  # s for open requests to end
 
 
@@ -53,8 +52,7 @@ class WebServer:
     async def start(self) -> None:
         """Returns once it is up or has reported why not. It keeps trying a port that is taken."""
         self._loop = asyncio.get_running_loop()
-        # A Stop waits for the interpreter after each of a dozen system calls: by default, 5 ms each time.
-        sys.setswitchinterval(min(sys.getswitchinterval(), _SWITCH_INTERVAL))
+        tune_process()  # or a Stop would wait 5 ms for the interpreter after each of a dozen system calls
         self._thread = threading.Thread(target=self._run, name=f"web-{self.port}", daemon=True)
         self._thread.start()
         await self._settled.wait()
